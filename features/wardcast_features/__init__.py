@@ -1,0 +1,1 @@
+"""Point-in-time access to wardcast's features."""

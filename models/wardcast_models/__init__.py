@@ -1,0 +1,1 @@
+"""Statistical models and their evaluation: arrays and frames in, arrays and frames out."""

@@ -1,0 +1,1 @@
+"""Sites, file loading, learning stages, publishing and the command line."""
