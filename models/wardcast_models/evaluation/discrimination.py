@@ -2,7 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+
+from wardcast_models.evaluation.ranking import Ranking, risk_set_mean
 
 
 def auroc(event: ArrayLike, risk: ArrayLike, weight: ArrayLike | None = None) -> float:
@@ -14,7 +16,8 @@ def auroc_by_time(
     event: ArrayLike, risk: ArrayLike, time: ArrayLike, weight: ArrayLike | None = None
 ) -> pd.Series:
     """The AUROC among the rows of each time, indexed by time. NaN where a class is lacking."""
-    return _by_time(event, risk, time, weight)["auroc"]
+    times, area, _ = _by_time(event, risk, time, weight)
+    return pd.Series(area[:, 0], pd.Index(times, name="time"), name="auroc")
 
 
 def auroc_global(
@@ -24,13 +27,13 @@ def auroc_global(
 
     Times that lack a class are left out, and the result is NaN if they all do.
     """
-    times = _by_time(event, risk, time, weight).dropna()
-    return float(np.average(times["auroc"], weights=times["at_risk"])) if len(times) else np.nan
+    _, area, at_risk = _by_time(event, risk, time, weight)
+    return risk_set_mean(area, at_risk).item()
 
 
 def _by_time(
     event: ArrayLike, risk: ArrayLike, time: ArrayLike, weight: ArrayLike | None
-) -> pd.DataFrame:
+) -> tuple[NDArray, NDArray, NDArray]:
     event, risk, time = np.asarray(event), np.asarray(risk, float), np.asarray(time)
     weight = np.ones(len(event)) if weight is None else np.asarray(weight, float)
     if event.ndim != 1 or not event.shape == risk.shape == time.shape == weight.shape:
@@ -43,16 +46,7 @@ def _by_time(
         raise ValueError("weight must be finite and not negative.")
 
     code, times = pd.factorize(time, sort=True)
-    scores, rank = np.unique(risk, return_inverse=True)
-    ties, tie = np.unique(code * len(scores) + rank, return_inverse=True)
-    tie_time = ties // max(len(scores), 1)
-    tie_cases = np.bincount(tie, weight * event.astype(float))
-    tie_controls = np.bincount(tie, weight * (event == 0))
-    cases, controls = np.bincount(tie_time, tie_cases), np.bincount(tie_time, tie_controls)
-    earlier = np.cumsum(controls) - controls
-    beaten = np.cumsum(tie_controls) - tie_controls / 2 - earlier[tie_time]
-    pairs = np.where(cases * controls > 0, cases * controls, np.nan)
-    return pd.DataFrame(
-        {"auroc": np.bincount(tie_time, tie_cases * beaten) / pairs, "at_risk": cases + controls},
-        index=pd.Index(times, name="time"),
-    )
+    # Nothing is resampled here, so all rows can pass as one patient's, drawn once.
+    ranking = Ranking(event.astype(bool), risk, weight, code, np.zeros_like(code), (len(times), 1))
+    area, at_risk = ranking.auroc(np.ones((1, 1)))
+    return times, area, at_risk
