@@ -1,0 +1,68 @@
+{# SQL that differs between engines. Arguments are SQL expressions. #}
+
+{# Text as a SQL string, whatever it holds. #}
+{% macro literal(text) -%}
+    {{ return(adapter.dispatch('literal', 'wardcast')(text)) }}
+{%- endmacro %}
+
+{% macro default__literal(text) -%}
+    '{{ text | string | replace("'", "''") }}'
+{%- endmacro %}
+
+
+{# Time elapsed, with its fraction, rather than the number of hour boundaries crossed. #}
+{% macro hours_between(earlier, later) -%}
+    {{ return(adapter.dispatch('hours_between', 'wardcast')(earlier, later)) }}
+{%- endmacro %}
+
+{% macro default__hours_between(earlier, later) -%}
+    ((epoch_us({{ later }}) - epoch_us({{ earlier }})) / 3600000000)
+{%- endmacro %}
+
+
+{% macro add_hours(moment, hours) -%}
+    {{ return(adapter.dispatch('add_hours', 'wardcast')(moment, hours)) }}
+{%- endmacro %}
+
+{% macro default__add_hours(moment, hours) -%}
+    make_timestamp(epoch_us({{ moment }}) + cast(({{ hours }}) * cast(3600000000 as bigint) as bigint))
+{%- endmacro %}
+
+
+{# In a select list: one row per whole number, both ends included; none if last < first. #}
+{% macro series(first, last) -%}
+    {{ return(adapter.dispatch('series', 'wardcast')(first, last)) }}
+{%- endmacro %}
+
+{% macro default__series(first, last) -%}
+    unnest(generate_series(cast({{ first }} as bigint), cast({{ last }} as bigint)))
+{%- endmacro %}
+
+
+{# Aggregate: the value, which must not be null, of the row that sorts last by a list of keys. #}
+{% macro last_by(value, keys) -%}
+    {{ return(adapter.dispatch('last_by', 'wardcast')(value, keys)) }}
+{%- endmacro %}
+
+{% macro default__last_by(value, keys) -%}
+    arg_max({{ value }}, row({{ keys | join(', ') }}))
+{%- endmacro %}
+
+
+{# The hospital's wall clock at the start of this run. #}
+{% macro wall_clock() -%}
+    {{ return(adapter.dispatch('wall_clock', 'wardcast')()) }}
+{%- endmacro %}
+
+{% macro default__wall_clock() -%}
+    timezone({{ literal(setting('timezone')) }}, now())
+{%- endmacro %}
+
+
+{% macro hex_to_integer(digits) -%}
+    {{ return(adapter.dispatch('hex_to_integer', 'wardcast')(digits)) }}
+{%- endmacro %}
+
+{% macro default__hex_to_integer(digits) -%}
+    cast('0x' || {{ digits }} as bigint)
+{%- endmacro %}

@@ -1,0 +1,61 @@
+-- One row per admission. An event belongs to it when events_after < time <= events_until, which
+-- takes in the emergency department's hours unless they fall in the previous admission.
+with admissions as (
+    select
+        *,
+        least(discharged_at, died_at) as ended_at
+    from {{ ref('stg_admissions') }}
+    where set_aside is null
+),
+
+sequenced as (
+    select
+        *,
+        max(ended_at) over (
+            partition by patient_id
+            order by admitted_at, admission_id
+            rows between unbounded preceding and 1 preceding
+        ) as previous_ended_at,
+        lead(admitted_at) over (
+            partition by patient_id order by admitted_at, admission_id
+        ) as next_admitted_at
+    from admissions
+)
+
+select
+    sequenced.patient_id,
+    sequenced.admission_id,
+    sequenced.admitted_at,
+    sequenced.ended_at,
+    sequenced.died_at,
+    sequenced.previous_ended_at,
+    {#- Times have microseconds, so one microsecond earlier makes an open bound include its end. #}
+    greatest(
+        {{ add_hours('sequenced.admitted_at', -setting('pre_admission_hours')) }}
+        - interval 1 microsecond,
+        case
+            when sequenced.previous_ended_at < sequenced.admitted_at
+                then sequenced.previous_ended_at
+            when sequenced.previous_ended_at is not null
+                then sequenced.admitted_at - interval 1 microsecond
+        end
+    ) as events_after,
+    least(
+        coalesce(sequenced.ended_at, {{ as_of() }}),
+        sequenced.next_admitted_at - interval 1 microsecond
+    ) as events_until,
+    year(sequenced.admitted_at) - year(patients.birth_date) - case
+        when
+            month(sequenced.admitted_at) * 100 + day(sequenced.admitted_at)
+            < month(patients.birth_date) * 100 + day(patients.birth_date)
+            then 1
+        else 0
+    end as age,
+    patients.sex,
+    patients.ethnicity,
+    sequenced.admission_type,
+    sequenced.admission_location,
+    sequenced.insurance
+from sequenced
+left join {{ ref('stg_patients') }} as patients
+    on sequenced.patient_id = patients.patient_id and patients.set_aside is null

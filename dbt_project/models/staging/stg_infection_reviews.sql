@@ -1,0 +1,17 @@
+-- One row per input row.
+with timed as (
+    select
+        *,
+        greatest({{ end_if_date('onset_at') }}, {{ end_if_date('available_at') }}) as known_at
+    from {{ ref('src_infection_reviews') }}
+)
+
+select
+    patient_id,
+    onset_at,
+    onset_at_is_date,
+    decision,
+    known_at,
+    _file,
+    case when known_at > {{ as_of() }} then 'not yet known' end as set_aside
+from timed

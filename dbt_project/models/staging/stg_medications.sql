@@ -1,0 +1,15 @@
+-- One row per input row. A stop is hidden until it has happened.
+select
+    patient_id,
+    drug,
+    route,
+    started_at,
+    started_at_is_date,
+    {{ end_if_date('started_at') }} as known_at,
+    {{ once_past(end_if_date('stopped_at')) }} as stopped_at,
+    _file,
+    case
+        when {{ end_if_date('stopped_at') }} < started_at then 'stops before it starts'
+        when {{ end_if_date('started_at') }} > {{ as_of() }} then 'not yet known'
+    end as set_aside
+from {{ ref('src_medications') }}

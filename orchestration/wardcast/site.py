@@ -1,0 +1,90 @@
+"""A site: the user's own folder of settings, overrides, warehouse and publications."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from wardcast.errors import WardcastError
+from wardcast.paths import DBT_PROJECT, PACKAGE
+from wardcast.settings import Settings, check_settings, default_settings, nearest_setting
+
+
+@dataclass(frozen=True)
+class Site:
+    folder: Path
+
+    @classmethod
+    def at(cls, folder: Path) -> "Site":
+        """The existing site in a folder."""
+        if not (folder / "dbt_project.yml").is_file():
+            raise WardcastError(f"{folder} is not a site. Make one with `wardcast init`.")
+        return cls(folder.resolve())
+
+    @classmethod
+    def create(cls, folder: Path, source: str, data: Path, settings: Settings) -> "Site":
+        # dbt reads every var as a template, and a path must stay a path.
+        data_path = str(data.resolve())
+        if "{" in data_path:
+            data_path = "{% raw %}" + data_path + "{% endraw %}"
+        site_vars = {"source": source, "data_path": data_path, **settings}
+        check_settings(site_vars)
+        if not data.exists():
+            raise WardcastError(f"There is no data at {data}.")
+        template = PACKAGE / "site_template"
+        for name in [*(entry.name for entry in template.iterdir()), "warehouse.duckdb"]:
+            if (folder / name).exists():
+                raise WardcastError(
+                    f"{folder} already holds {name}. Choose a new folder, or change an existing "
+                    "site's settings in its dbt_project.yml."
+                )
+        site = cls(folder.resolve())
+        shutil.copytree(template, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        folder.chmod(0o700)
+        site.dictionaries.mkdir(exist_ok=True)
+        with (folder / "dbt_project.yml").open("a", encoding="utf-8") as project:
+            yaml.safe_dump({"vars": site_vars}, project, sort_keys=False, allow_unicode=True)
+        site.link_package()
+        return site
+
+    @property
+    def warehouse(self) -> Path:
+        return self.folder / "warehouse.duckdb"
+
+    @property
+    def published(self) -> Path:
+        return self.folder / "published"
+
+    @property
+    def dictionaries(self) -> Path:
+        return self.folder / "dictionaries"
+
+    @property
+    def _package_link(self) -> Path:
+        return self.folder / "dbt_packages" / "wardcast"
+
+    def own_vars(self) -> dict[str, Any]:
+        project = yaml.safe_load((self.folder / "dbt_project.yml").read_text(encoding="utf-8"))
+        return project.get("vars") or {}
+
+    def link_package(self) -> None:
+        """Point the site at the installed dbt project."""
+        self._package_link.parent.mkdir(exist_ok=True)
+        self._package_link.unlink(missing_ok=True)
+        self._package_link.symlink_to(DBT_PROJECT, target_is_directory=True)
+        packages = {"packages": [{"local": str(DBT_PROJECT)}]}
+        (self.folder / "packages.yml").write_text(yaml.safe_dump(packages), encoding="utf-8")
+
+    def check(self) -> None:
+        """Refuse to run with another installation's SQL, or with a misspelt setting."""
+        if self._package_link.resolve() != DBT_PROJECT:
+            raise WardcastError(
+                "This site is linked to another installation of wardcast than the one running. "
+                f"Run `wardcast relink {self.folder}`."
+            )
+        # A site's own models may have vars too, so only near misses are taken for mistakes.
+        for name in self.own_vars().keys() - default_settings().keys():
+            if nearest := nearest_setting(name, cutoff=0.85):
+                raise WardcastError(f"There is no setting called {name}. Did you mean {nearest}?")
