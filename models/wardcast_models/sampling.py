@@ -11,6 +11,11 @@ FEWEST_CASES = 5
 FEWEST_CONTROL_ROWS = 4_000
 
 
+def count_cases(rows: pd.DataFrame) -> int:
+    """How many patients have an event."""
+    return int(rows.loc[rows["event"].to_numpy(bool), "patient_id"].nunique())
+
+
 def require_cases(rows: pd.DataFrame) -> None:
     """Raise unless every fold model would learn from enough patients of both kinds."""
     if rows["fold"].nunique() < 2:

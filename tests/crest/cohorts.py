@@ -15,7 +15,7 @@ def make_cohort(patients, seed, effect=0.9, intercept=-3.8, days=3, width=6):
     """A cohort and its true risk. In each set only the column SET__0 matters."""
     rng = np.random.default_rng(seed)
     patient = np.repeat(np.arange(patients), days)
-    log_odds = np.full(len(patient), intercept)
+    log_odds = np.full(len(patient), intercept, float)
     features = {}
     for name in SETS:
         values = rng.normal(size=(patients, width))[patient]
