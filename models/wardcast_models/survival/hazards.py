@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wardcast_models.survival.incidence import cumulative_incidence
 from wardcast_models.survival.newton import CauseFit
@@ -48,7 +47,7 @@ class Hazards:
         causes = np.array([fit.likelihood.cause for fit in fits])
         return cls(causes, stack.landmarks, stack.centres, effects[:, :count], times, jumps)
 
-    def predictor(self, values: NDArray[np.floating], at: Integers) -> Floats:
+    def predictor(self, values: Floats, at: Integers) -> Floats:
         """Rows by causes: the log hazard ratio against the landmark's centre."""
         predictor = np.empty((len(values), len(self.causes)))
         for index, rows in by_landmark(at):

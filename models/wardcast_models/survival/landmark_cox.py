@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -35,13 +34,15 @@ class LandmarkCox:
     ) -> None:
         if baseline not in BASELINES:
             raise ValueError(f"baseline must be 'stratified' or 'single', not {baseline!r}.")
-        if not isinstance(degree, Integral) or degree < 0:
+        if not isinstance(degree, int | np.integer) or degree < 0:
             raise ValueError(f"degree must be 0, 1, 2, ..., not {degree!r}.")
         for name, value in (("penalty", penalty), ("time_penalty_factor", time_penalty_factor)):
             if not 0 <= value < np.inf:
                 raise ValueError(f"{name} must be zero or a positive number, not {value!r}.")
-        self.baseline, self.degree = baseline, int(degree)
-        self.penalty, self.time_penalty_factor = float(penalty), float(time_penalty_factor)
+        self.baseline = baseline
+        self.degree = int(degree)
+        self.penalty = float(penalty)
+        self.time_penalty_factor = float(time_penalty_factor)
 
     def fit(
         self,

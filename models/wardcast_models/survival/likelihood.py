@@ -87,7 +87,8 @@ class PartialLikelihood:
         score, moment, information = np.zeros(size), np.zeros(size), np.zeros((size, size))
         risk, martingale = np.exp(predictor), self.event.astype(np.float64)
         loglik = predictor[self.event].sum()
-        jumps, means = [], []
+        jumps: list[Floats] = []
+        means: list[Floats] = []
         for stratum in self.strata:
             total, mean = self._risk_sets(stratum, risk)
             jump = stratum.events / total

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 
 BASELINES = ("stratified", "single")
@@ -30,7 +30,7 @@ class Stack:
 
     def __init__(
         self,
-        values: NDArray[np.floating],
+        values: Floats,
         names: Sequence[str],
         *,
         cluster: Integers,
