@@ -1,0 +1,89 @@
+-- One row per drug name in the orders and ingredient found in it, which is null if none is.
+with names as (
+    select
+        drug as text,
+        count(*) as order_count
+    from {{ ref('stg_medications') }}
+    where set_aside is null
+    group by drug
+),
+
+spellings as (
+    select
+        name as term,
+        lower(ingredient) as ingredient
+    from {{ source('dictionaries', 'drug_names') }}
+    union all
+    select
+        ingredient as term,
+        lower(ingredient) as ingredient
+    from {{ source('dictionaries', 'drugs') }}
+),
+
+parts as (
+    select distinct
+        matches.text,
+        matches.ingredient
+    from {{ whole_word_matches('names', 'spellings') }} as matches
+    -- A spelling of an ingredient that the dictionary lacks leaves the name listed as unknown.
+    inner join {{ source('dictionaries', 'drugs') }} as drugs
+        on matches.ingredient = lower(drugs.ingredient)
+),
+
+combined as (
+    select
+        firsts.text,
+        firsts.ingredient as first_part,
+        seconds.ingredient as second_part,
+        lower(combinations.ingredient) as ingredient
+    from parts as firsts
+    inner join {{ source('dictionaries', 'drug_combinations') }} as combinations
+        on firsts.ingredient = lower(combinations.first_part)
+    -- A brand name beside one of its parts, "Zosyn (piperacillin)", is the combination too.
+    inner join parts as seconds
+        on
+            firsts.text = seconds.text
+            and seconds.ingredient in (
+                lower(combinations.second_part), lower(combinations.ingredient)
+            )
+),
+
+ingredients as (
+    select distinct
+        parts.text,
+        coalesce(combined.ingredient, parts.ingredient) as ingredient
+    from parts
+    left join combined
+        on
+            parts.text = combined.text
+            and parts.ingredient in (combined.first_part, combined.second_part)
+),
+
+form_words as (
+    select
+        route as term,
+        kind,
+        in_drug_names
+    from {{ source('dictionaries', 'routes') }}
+    where in_drug_names is not null
+),
+
+forms as (
+    select
+        matches.text,
+        {{ route_kind("case when matches.in_drug_names = 'always' then matches.kind end") }}
+            as stated_route_kind,
+        {{ route_kind('matches.kind') }} as implied_route_kind
+    from {{ whole_word_matches('names', 'form_words') }} as matches
+    group by matches.text
+)
+
+select
+    names.text as drug,
+    ingredients.ingredient,
+    forms.stated_route_kind,
+    forms.implied_route_kind,
+    names.order_count
+from names
+left join ingredients on names.text = ingredients.text
+left join forms on names.text = forms.text

@@ -1,0 +1,75 @@
+-- One row per order and ingredient, for antimicrobials and acid suppressants.
+-- The flags for a kind of drug hold whatever the route: combine them with `is_systemic`.
+with orders as (
+    select
+        orders.*,
+        names.ingredient,
+        drugs.drug_class,
+        coalesce(drugs.is_antimicrobial or drugs.is_antibiotic, false) as is_antimicrobial,
+        {% for flag in [
+            'is_antibiotic', 'is_high_risk', 'is_proton_pump_inhibitor', 'is_h2_antagonist',
+            'stays_in_gut', 'treats_cdi_in_gut',
+        ] %}
+            coalesce(drugs.{{ flag }}, false) as {{ flag }},
+        {% endfor %}
+        case
+            -- A line lock is ordered as intravenous, so the name has the last word.
+            when names.stated_route_kind is not null then names.stated_route_kind
+            when orders.route is not null then coalesce(routes.route_kind, 'unknown')
+            else coalesce(names.implied_route_kind, drugs.usual_route, 'parenteral')
+        end as route_kind
+    from {{ ref('stg_medications') }} as orders
+    inner join {{ ref('int_drug_names') }} as names on orders.drug = names.drug
+    inner join {{ source('dictionaries', 'drugs') }} as drugs
+        on names.ingredient = lower(drugs.ingredient)
+    left join {{ ref('int_drug_routes') }} as routes on orders.route = routes.route
+    where orders.set_aside is null
+),
+
+prophylaxis as (
+    select distinct
+        lower(listed.ingredient) as ingredient,
+        case when lower(listed.route) = 'any' then 'any' else routes.route_kind end as route_kind
+    from {{ source('dictionaries', 'prophylaxis') }} as listed
+    inner join {{ ref('int_drug_routes') }} as routes on listed.route = routes.route
+    where coalesce(listed.is_prophylaxis, true)
+)
+
+select
+    orders.patient_id,
+    admissions.admission_id,
+    orders.drug,
+    orders.route,
+    orders.route_kind,
+    orders.ingredient,
+    orders.drug_class,
+    orders.started_at,
+    orders.started_at_is_date,
+    orders.known_at,
+    -- An order that nobody closed does not follow the patient into the next admission.
+    case
+        when admissions.ended_at < coalesce(orders.stopped_at, cast('9999-01-01' as timestamp))
+            then admissions.ended_at
+        else orders.stopped_at
+    end as stopped_at,
+    orders.route_kind = 'parenteral' or (orders.route_kind = 'enteral' and not orders.stays_in_gut)
+        as is_systemic,
+    orders.is_antimicrobial,
+    orders.is_antibiotic,
+    orders.is_high_risk,
+    orders.is_proton_pump_inhibitor,
+    orders.is_h2_antagonist,
+    exists(
+        select 1 from prophylaxis
+        where
+            prophylaxis.ingredient = orders.ingredient
+            and prophylaxis.route_kind in ('any', orders.route_kind)
+    ) as is_prophylaxis,
+    orders.treats_cdi_in_gut and orders.route_kind = 'enteral' as is_cdi_treatment
+from orders
+left join {{ ref('int_admissions') }} as admissions
+    on
+        orders.patient_id = admissions.patient_id
+        and orders.started_at > admissions.events_after
+        and orders.started_at <= admissions.events_until
+where orders.is_antimicrobial or orders.is_proton_pump_inhibitor or orders.is_h2_antagonist
