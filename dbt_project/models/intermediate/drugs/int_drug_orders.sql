@@ -37,7 +37,6 @@ prophylaxis as (
 
 select
     orders.patient_id,
-    admissions.admission_id,
     orders.drug,
     orders.route,
     orders.route_kind,
@@ -47,11 +46,11 @@ select
     orders.started_at_is_date,
     orders.known_at,
     -- An order that nobody closed does not follow the patient into the next admission.
-    case
-        when admissions.ended_at < coalesce(orders.stopped_at, cast('9999-01-01' as timestamp))
-            then admissions.ended_at
-        else orders.stopped_at
-    end as stopped_at,
+    least(orders.stopped_at, (
+        select min(admissions.ended_at)
+        from {{ ref('int_admissions') }} as admissions
+        where admissions.patient_id = orders.patient_id and admissions.ended_at >= orders.started_at
+    )) as stopped_at,
     orders.route_kind = 'parenteral' or (orders.route_kind = 'enteral' and not orders.stays_in_gut)
         as is_systemic,
     orders.is_antimicrobial,
@@ -67,9 +66,4 @@ select
     ) as is_prophylaxis,
     orders.treats_cdi_in_gut and orders.route_kind = 'enteral' as is_cdi_treatment
 from orders
-left join {{ ref('int_admissions') }} as admissions
-    on
-        orders.patient_id = admissions.patient_id
-        and orders.started_at > admissions.events_after
-        and orders.started_at <= admissions.events_until
 where orders.is_antimicrobial or orders.is_proton_pump_inhibitor or orders.is_h2_antagonist
