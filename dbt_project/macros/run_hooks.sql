@@ -1,33 +1,31 @@
 {# Both hooks hand over to wardcast.plugin, the only way from dbt's hooks into Python. #}
 
 {% macro start_run() %}
-    {%- if execute and flags.WHICH in ('run', 'build', 'retry') -%}
-        {%- do wardcast.call_plugin('start', {'sources': graph.sources.values() | list}) -%}
-    {%- endif -%}
+    {%- do wardcast.call_plugin('start', []) -%}
 {% endmacro %}
 
 
 {% macro finish_run(results) %}
-    {%- if execute and flags.WHICH in ('run', 'build', 'retry') -%}
+    {%- do wardcast.call_plugin('finish', results) -%}
+{% endmacro %}
+
+
+{% macro call_plugin(step, results) %}
+    {%- if execute and flags.WHICH in ('run', 'build') -%}
         {%- set outcomes = {} -%}
         {%- for result in results -%}
             {%- do outcomes.update({result.node.unique_id: {
                 'status': result.status.value, 'seconds': result.execution_time
             }}) -%}
         {%- endfor -%}
-        {%- do wardcast.call_plugin('finish', {
+        {%- do adapter.store_relation('wardcast', none, [], '', step, {
+            'settings': wardcast.all_settings(),
+            'is_empty': flags.EMPTY or false,
+            'is_full_refresh': flags.FULL_REFRESH or false,
             'models': graph.nodes.values() | selectattr('resource_type', 'equalto', 'model') | list,
+            'sources': graph.sources.values() | list,
+            'selected': selected_resources,
             'outcomes': outcomes,
         }) -%}
     {%- endif -%}
-{% endmacro %}
-
-
-{% macro call_plugin(step, details) %}
-    {%- do details.update({
-        'settings': wardcast.all_settings(),
-        'is_empty': flags.EMPTY or false,
-        'is_full_refresh': flags.FULL_REFRESH or false,
-    }) -%}
-    {%- do adapter.store_relation('wardcast', none, [], '', step, details) -%}
 {% endmacro %}

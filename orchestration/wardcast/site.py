@@ -58,6 +58,10 @@ class Site:
         return self.folder / "published"
 
     @property
+    def publications(self) -> Path:
+        return self.folder / "publications"
+
+    @property
     def dictionaries(self) -> Path:
         return self.folder / "dictionaries"
 

@@ -1,0 +1,3 @@
+{% macro tasks() %}
+    {{ return(['icu']) }}
+{% endmacro %}

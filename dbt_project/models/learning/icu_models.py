@@ -1,0 +1,11 @@
+"""One row per ICU model: trains and registers them if that is due."""
+
+from wardcast.stages.training import train_if_needed
+
+
+def model(dbt, session):
+    dbt.ref("site")
+    dbt.ref("settings")
+    dbt.ref("patient_splits")
+    dbt.ref("icu_scoring_rows")
+    return train_if_needed(session, "icu")

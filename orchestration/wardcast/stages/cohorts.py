@@ -1,0 +1,56 @@
+"""Reading a task's rows and features from the warehouse into a cohort."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from wardcast.stages.warehouse import Warehouse
+from wardcast.tasks.task import Task
+from wardcast_features.views import TASK_VIEWS, labelled_rows
+from wardcast_models.cohort import UNSEEN, Cohort
+
+FeatureNames = Mapping[str, Sequence[str]]
+
+# All that a model is shown of a row when it scores: nothing that needs hindsight.
+SCORING_COLUMNS = ["patient_id", "stay_id", "time", "scored_at"]
+
+
+def feature_names(warehouse: Warehouse, task: Task) -> dict[str, list[str]]:
+    views = TASK_VIEWS[task.name].feature_sets
+    return {name: view.columns(warehouse.backend) for name, view in views.items()}
+
+
+def training_rows(warehouse: Warehouse, task: Task) -> pd.DataFrame:
+    """Settled rows of training patients. Past the task's limit, a weighted sample of non-events."""
+    rows = labelled_rows(warehouse.backend, task.name, "train").assign(weight=1.0)
+    limit = warehouse.settings[task.max_rows_setting] if task.max_rows_setting else len(rows)
+    others = np.flatnonzero(~rows["event"].to_numpy(bool))
+    room = max(limit - (len(rows) - len(others)), limit // 2)
+    if len(others) <= room:
+        return rows
+    dropped = np.random.default_rng(warehouse.settings["seed"]).permutation(others)[room:]
+    rows.loc[others, "weight"] = len(others) / room
+    return rows.drop(index=dropped).reset_index(drop=True)
+
+
+def read_cohort(
+    warehouse: Warehouse, task: Task, rows: pd.DataFrame, features: FeatureNames
+) -> Cohort:
+    views = TASK_VIEWS[task.name].feature_sets
+    frames = {}
+    for name, columns in features.items():
+        frame = views[name].read(warehouse.backend, rows)
+        # A feature added since training is left out; choosing columns copies, so only then.
+        frames[name] = frame if list(frame) == list(columns) else frame[list(columns)]
+    return Cohort(
+        rows=rows,
+        features=frames,
+        horizon=warehouse.settings[task.horizon_setting],
+        signals=task.signals(warehouse.backend, warehouse.settings) if task.signals else None,
+    )
+
+
+def for_scoring(rows: pd.DataFrame, folds: Mapping[str, int]) -> pd.DataFrame:
+    fold = rows["patient_id"].map(folds).fillna(UNSEEN).astype(np.int64)
+    return rows[SCORING_COLUMNS].assign(fold=fold).reset_index(drop=True)

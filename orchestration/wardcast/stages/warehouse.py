@@ -1,0 +1,44 @@
+"""The warehouse as a stage sees it."""
+
+import json
+from collections.abc import Mapping
+from functools import cached_property
+
+import ibis
+import pandas as pd
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from wardcast.registry import Registry
+from wardcast.settings import Settings
+
+
+class Warehouse:
+    def __init__(self, session: DuckDBPyConnection) -> None:
+        self.session = session
+        self.backend = ibis.duckdb.from_connection(session)
+        self.registry = Registry(session)
+
+    def table(self, schema: str, name: str) -> ibis.Table:
+        return self.backend.table(name, database=schema)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return json.loads(self.table("staging", "settings").settings_json.execute()[0])
+
+    @cached_property
+    def as_of(self) -> pd.Timestamp:
+        return self.table("staging", "data_clock").as_of.max().execute()
+
+
+def typed_table(frame: pd.DataFrame, columns: Mapping[str, pa.DataType] | pa.Schema) -> pa.Table:
+    """A frame with exactly these columns and types, even when it is empty. NaN becomes null."""
+    schema = pa.schema(columns)
+    return pa.table(
+        {
+            column.name: pa.array(frame[column.name], from_pandas=True).cast(column.type)
+            if column.name in frame and len(frame)
+            else pa.nulls(len(frame), column.type)
+            for column in schema
+        }
+    )
