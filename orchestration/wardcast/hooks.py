@@ -22,7 +22,9 @@ def start_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
     load_sources(connection, site, run.settings, run.sources)
     is_simulated = (Path(run.settings["data_path"]) / "SIMULATED.txt").exists()
     connection.execute("create schema if not exists refresh")
-    connection.execute(f"create or replace table refresh.feed as select {is_simulated} is_simulated")
+    connection.execute(
+        f"create or replace table refresh.feed as select {is_simulated} is_simulated"
+    )
 
 
 def finish_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:

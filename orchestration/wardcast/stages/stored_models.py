@@ -34,7 +34,10 @@ class StoredModels:
     def score(self, rows: pd.DataFrame) -> tuple[Cohort, dict[str, pd.DataFrame]]:
         """The rows' cohort, and each model's prediction for it."""
         cohort = read_cohort(
-            self.warehouse, self.task, for_scoring(rows, self.folds), self.version.record["features"]
+            self.warehouse,
+            self.task,
+            for_scoring(rows, self.folds),
+            self.version.record["features"],
         )
         predictions = {}
         for name, model in self.models.items():
