@@ -1,0 +1,18 @@
+-- One row per task, model, split, subgroup and metric.
+select
+    task,
+    model,
+    model_version,
+    is_champion,
+    split,
+    dimension,
+    subgroup,
+    metric,
+    estimate,
+    lower,
+    upper,
+    row_count,
+    event_count,
+    patient_count
+from {{ ref('evidence_estimates') }}
+where analysis = 'subgroup'
