@@ -1,0 +1,13 @@
+sources:
+  - name: loader
+    schema: raw
+    description: What the loader found at the start of this run.
+    tables:
+      - name: input_tables
+        description: One row per table that files can fill.
+        columns:
+          - {name: source_table, description: "A contract table's name, or SOURCE.TABLE."}
+          - {name: is_given, description: "Whether it has a file, even one without rows, or a mapping."}
+          - {name: row_count, description: Rows read from its files. Null for a mapped table.}
+          - {name: unreadable_count, description: Those rows of its CSV files that could not be read.}
+          - {name: missing_columns, description: The optional columns that none of its files has.}

@@ -1,0 +1,74 @@
+"""The warehouse's record of which files it has read, so that it reads none twice."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cache
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from wardcast.loading.tables import Table
+
+
+@dataclass
+class FileRecord:
+    stamp: str
+    row_count: int = 0
+    # Rows that could not be split into columns, or that hold a value of the wrong kind.
+    unreadable_count: int = 0
+    # The SQL name and DuckDB type of each declared column that the file has.
+    cells: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    conventions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class TableRecord:
+    """`recipe` sums up all that decides a table's rows, other than the contents of its files."""
+
+    recipe: str
+    files: dict[str, FileRecord] = field(default_factory=dict)
+
+    @property
+    def stamps(self) -> dict[str, str]:
+        return {name: file.stamp for name, file in self.files.items()}
+
+
+def digest(*ingredients: object) -> str:
+    return hashlib.sha256(repr(ingredients).encode()).hexdigest()
+
+
+@cache
+def _loader_version() -> str:
+    modules = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
+
+
+def read_ledger(connection: DuckDBPyConnection) -> Mapping[str, TableRecord]:
+    """The record of each relation that was loaded by this version and still exists."""
+    connection.execute(
+        "create schema if not exists loaded; create table if not exists loaded.ledger "
+        "(table_schema varchar, table_name varchar, loader varchar, recipe varchar, files varchar)"
+    )
+    rows = connection.execute(
+        "select table_schema || '.' || table_name, recipe, files from loaded.ledger "
+        "semi join (from information_schema.tables where table_catalog = current_database()) "
+        "using (table_schema, table_name) where loader = ?",
+        [_loader_version()],
+    ).fetchall()
+    return {
+        relation: TableRecord(
+            recipe, {name: FileRecord(**file) for name, file in json.loads(files).items()}
+        )
+        for relation, recipe, files in rows
+    }
+
+
+def write_record(connection: DuckDBPyConnection, table: Table, record: TableRecord) -> None:
+    where = [table.schema, table.identifier]
+    connection.execute("delete from loaded.ledger where table_schema = ? and table_name = ?", where)
+    connection.execute(
+        "insert into loaded.ledger values (?, ?, ?, ?, ?)",
+        [*where, _loader_version(), record.recipe, json.dumps(asdict(record)["files"])],
+    )
