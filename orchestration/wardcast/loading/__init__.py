@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from wardcast.errors import WardcastError
 from wardcast.loading.dictionaries import create_dictionary, dictionary_files
 from wardcast.loading.file_tables import read_files
-from wardcast.loading.files import File, find_files, reading, stamp
+from wardcast.loading.files import File, find_files, reading, stamp, stamps_below
 from wardcast.loading.ledger import FileRecord, TableRecord, digest, read_ledger, write_record
 from wardcast.loading.tables import Table
 from wardcast.settings import Settings
@@ -72,13 +72,14 @@ def _files(table: Table, site: Site, settings: Settings) -> list[File]:
         return dictionary_files(table, site)
     if _is_mapped(table, settings):
         return []
-    folder = (site.folder / Path(settings["data_path"]).expanduser()).resolve()
+    folder = (site.folder / Path(settings[table.path_setting]).expanduser()).resolve()
     files = find_files(folder, table.path)
     if table.required and not files:
         name = table.path
         raise WardcastError(
             f"The required table {table.name} is not in {folder}. Put it there as {name}.csv, "
-            f"{name}.csv.gz, {name}.parquet or a folder of such files, or correct data_path."
+            f"{name}.csv.gz, {name}.parquet or a folder of such files, "
+            f"or correct {table.path_setting}."
         )
     return files
 
@@ -120,11 +121,11 @@ def _load_by_reader(
     before: TableRecord,
     settings: Settings,
 ) -> TableRecord:
-    """A reader module has `files(settings)`, the paths that it would read, and `load`."""
-    reader = importlib.import_module(f"{__name__}.{table.reader}")
-    stamps = sorted(map(stamp, reader.files(settings)))
-    record = TableRecord(digest(recipe, stamps))
+    """Call the table's own reader, unless nothing has changed below the path that it reads."""
+    path = settings[table.path_setting]
+    record = TableRecord(digest(recipe, path, stamps_below(Path(path)) if path else []))
     if record.recipe != before.recipe:
+        reader = importlib.import_module(f"{__name__}.{table.reader}")
         with _replacing(connection, table, record):
             reader.load(connection, table.relation, settings)
     return record

@@ -1,6 +1,7 @@
 """Finding a table's files, and its columns in them."""
 
 import glob
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -36,10 +37,18 @@ class File:
         return literal(glob.escape(str(self.path)))
 
 
-def stamp(path: Path) -> str:
+def stamp(path: Path | str) -> str:
     """Changes whenever a file is rewritten, even by a copy that keeps its modification time."""
-    status = path.stat()
+    status = os.stat(path)  # noqa: PTH116 (a Path for each of 30,000 files takes longer)
     return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def stamps_below(path: Path) -> list[str]:
+    """The stamp of a file, or of every file in a folder and its subfolders."""
+    if path.is_file():
+        return [stamp(path)]
+    walk = os.walk(path, followlinks=True)
+    return sorted(stamp(f"{folder}/{name}") for folder, _, names in walk for name in names)
 
 
 def find_files(folder: Path, table_path: str, root: Path | None = None) -> list[File]:

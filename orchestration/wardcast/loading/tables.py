@@ -44,6 +44,7 @@ class Table:
     identifier: str
     columns: tuple[Column, ...]
     path: str
+    path_setting: str = "data_path"
     required: bool = False
     key: tuple[str, ...] = ()
     where: str | None = None
@@ -69,6 +70,7 @@ class Table:
             identifier=node["identifier"],
             columns=columns,
             path=meta.get("path", node["name"]),
+            path_setting=meta.get("path_setting", "data_path"),
             required=bool(meta.get("required")),
             key=tuple(meta.get("key", ())),
             where=meta.get("where"),
