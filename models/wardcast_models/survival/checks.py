@@ -30,9 +30,9 @@ def numbers(frame: pd.DataFrame, names: Sequence[str]) -> Floats:
                 f"Column {name!r} is of type {dtype}, not a number. Convert it: categories to "
                 "0/1 columns, dates to the time since admission."
             )
-    values = chosen.to_numpy(np.float64, na_value=np.nan)
-    faults = len(values) - np.isfinite(values).sum(axis=0)
-    if faults.any():
+    values = chosen.to_numpy(np.float64)
+    if not np.isfinite(values).all():
+        faults = np.count_nonzero(~np.isfinite(values), axis=0)
         column = int(np.flatnonzero(faults)[0])
         raise ValueError(
             f"Column {names[column]!r} is missing (NaN) or infinite in {faults[column]} rows. "

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wardcast_models.survival.incidence_series import segments_needed, series_incidence
 from wardcast_models.survival.stack import Floats, Integers
 
 _CELLS = 2**15  # rows by steps worked on at once, which fits the processor's cache
@@ -35,6 +36,21 @@ def _merge_runs(jumps: Floats) -> Floats:
 
 
 def _incidence(risk: Floats, jumps: Floats) -> Floats:
+    segments = segments_needed(risk, jumps)
+    if not segments.any():
+        return _jump_by_jump(risk, jumps)
+    incidence = np.empty_like(risk)
+    for count in np.unique(segments):
+        rows = segments == count
+        incidence[rows] = (
+            series_incidence(risk[rows], jumps, int(count))
+            if count
+            else _jump_by_jump(risk[rows], jumps)
+        )
+    return incidence
+
+
+def _jump_by_jump(risk: Floats, jumps: Floats) -> Floats:
     log_survival = -np.vstack([np.zeros(jumps.shape[1]), jumps.cumsum(axis=0)])
     incidence = np.empty_like(risk)
     size = max(_CELLS // len(jumps), 16)

@@ -109,15 +109,15 @@ class LandmarkCox:
     def predict_curves(self, rows: pd.DataFrame, ahead: Sequence[float]) -> pd.DataFrame:
         """Cumulative incidence at times after each row's landmark, in columns (cause, ahead)."""
         values, at = self._read(rows)
-        times, asked = np.unique(np.asarray(ahead, dtype=np.float64), return_inverse=True)
-        if not ((times >= 0) & (times <= self.horizon_)).all():
+        times = np.unique(np.asarray(ahead, dtype=np.float64))
+        if not len(times) or not ((times >= 0) & (times <= self.horizon_)).all():
             raise ValueError(
                 f"Times ahead must be from 0 to the fitted horizon, {self.horizon_:g}. "
                 "Refit for a longer one."
             )
         hazards = self.hazards_
-        incidence = hazards.incidence(hazards.predictor(values, at), at, times)[:, asked]
-        columns = pd.MultiIndex.from_product([hazards.causes, ahead], names=["cause", "ahead"])
+        incidence = hazards.incidence(hazards.predictor(values, at), at, times)
+        columns = pd.MultiIndex.from_product([hazards.causes, times], names=["cause", "ahead"])
         flat = incidence.transpose(0, 2, 1).reshape(len(rows), len(columns))
         return pd.DataFrame(flat, index=rows.index, columns=columns)
 

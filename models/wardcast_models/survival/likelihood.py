@@ -166,9 +166,11 @@ def _running(steps: Floats) -> Floats:
 
 
 def _weighted_square(values: Floats, weight: Floats) -> Floats:
-    scaled = values * np.sqrt(weight)[:, None]
+    scaled = np.einsum("ij,i->ij", values, np.sqrt(weight))
     return scaled.T @ scaled
 
 
 def _expand(basis: Floats, square: Floats) -> Floats:
-    return np.kron(np.outer(basis, basis), square)
+    """The Kronecker product, without the overhead that np.kron has on small matrices."""
+    size = len(basis) * len(square)
+    return (np.outer(basis, basis)[:, None, :, None] * square[:, None, :]).reshape(size, size)

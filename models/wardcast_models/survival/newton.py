@@ -92,22 +92,19 @@ def _not_identified(likelihood: PartialLikelihood, point: Point, term: int) -> F
     stack, information = likelihood.stack, point.information
     opening = f"For cause {likelihood.cause}, {stack.terms[term]!r}"
     if stack.columns[term] == len(stack.names):
-        return FitError(
-            f"{opening}, the landmark's own effect, cannot be estimated: too few landmarks share "
-            "an event time, or a covariate follows the landmark. Use baseline='stratified'."
+        cure = "It is the landmark's own effect, which baseline='stratified' does without."
+    elif stack.powers[term] > 0:
+        cure = (
+            "Its column varies at too few of the landmarks that have events: lower the degree, "
+            "drop the column or set a penalty."
         )
-    if stack.powers[term] > 0:
-        return FitError(
-            f"{opening} is collinear with other terms: its column varies at too few of the "
-            "landmarks that have events. Lower the degree, drop the column or set a penalty."
-        )
+    else:
+        cure = "Drop the column or set a penalty."
     if information[term, term] <= _SMALLEST_PIVOT * point.second_moment[term]:
-        return FitError(
-            f"{opening} is constant among the rows at risk at each event. Drop the column."
-        )
+        return FitError(f"{opening} is constant among the rows at risk at each event. {cure}")
     weights = np.linalg.solve(information[:term, :term], information[:term, term])
     others = _largest(stack.terms, weights * np.sqrt(information.diagonal()[:term]), 1e-4)
-    return FitError(f"{opening} is collinear with {others}. Drop one of them or set a penalty.")
+    return FitError(f"{opening} is collinear with {others}. {cure}")
 
 
 def _diverged(likelihood: PartialLikelihood, movement: Floats, finding: str) -> FitError:
