@@ -74,7 +74,7 @@ class Outbreak:
             rate_ratio * COMMUNITY_DAILY_HAZARD * community_ratio,
         )
         self.cases = pd.DataFrame(self._cases, columns=list(CASE_COLUMNS)).astype(CASE_COLUMNS)
-        self.risk = self._true_risk(days, stays)
+        self.risk = self._scored_rows(days, five_day_risk(days, stays, factors))
 
     def _play(
         self, days: pd.DataFrame, hospital: np.ndarray, community: np.ndarray
@@ -154,12 +154,12 @@ class Outbreak:
             return "community_facility_associated"
         return "community"
 
-    def _true_risk(self, days: pd.DataFrame, stays: pd.DataFrame) -> pd.DataFrame:
+    def _scored_rows(self, days: pd.DataFrame, risk: np.ndarray) -> pd.DataFrame:
         first = self.cases.drop_duplicates("stay").set_index("stay")
         positive_at = days["stay"].map(first["collected_at"])
         hospital_onset = days["stay"].map(first["onset"]) == "hospital"
         rows = days[["stay", "scored_at"]].assign(
-            risk=five_day_risk(days, stays),
+            risk=risk,
             event=hospital_onset & (positive_at <= days["scored_at"] + HORIZON_DAYS * DAY),
         )
         scored = (days["hospital_day"] > 1) & (days["scored_at"] <= END)

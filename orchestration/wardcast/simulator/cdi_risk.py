@@ -27,7 +27,7 @@ CDI_LOG_HAZARD_RATIOS = {
     "trend": {"wbc_drift": 0.4, "albumin_drift": -4.0, "temperature_drift": 2.0},
 }
 EFFECTS = {name: size for group in CDI_LOG_HAZARD_RATIOS.values() for name, size in group.items()}
-REFERENCE_DAILY_HAZARD = 1.9e-4
+REFERENCE_DAILY_HAZARD = 1.6e-4
 REFERENCE_AGE = 62
 # The normal value of each reading, and how far from it, or how much drift, still adds risk.
 READINGS = {"wbc": (8.5, 12, 2.0), "albumin": (3.4, 0, 0.2), "temperature": (36.9, 2, 0.3)}
@@ -39,6 +39,10 @@ DRUG_KINDS = {
 }
 FIRST_HOSPITAL_ONSET_DAY = 4
 HORIZON_DAYS = 5
+# The mean factor by which the hazard grows from one day to the next, as drugs are started and
+# readings drift, measured on the simulated hazards. Rows: without and with a high-risk antibiotic
+# so far. Columns: in the first week and later.
+EXPECTED_DAILY_GROWTH = np.array([[1.2, 1.1], [1.1, 1.02]])
 
 
 def patient_days(stays: pd.DataFrame, moves: pd.DataFrame, icu_days: pd.DataFrame) -> pd.DataFrame:
@@ -87,8 +91,8 @@ def own_risk_factors(
     return pd.DataFrame(factors).astype(float).fillna(0)
 
 
-def five_day_risk(days: pd.DataFrame, stays: pd.DataFrame) -> np.ndarray:
-    """The chance of a hospital-onset case before leaving, should the risk factors stay as they are.
+def five_day_risk(days: pd.DataFrame, stays: pd.DataFrame, factors: pd.DataFrame) -> np.ndarray:
+    """The chance of a hospital-onset case before leaving, projected from each row's hazards.
 
     `days` carries the hazards that the outbreak found. No later row and no draw is read.
     """
@@ -100,9 +104,13 @@ def five_day_risk(days: pd.DataFrame, stays: pd.DataFrame) -> np.ndarray:
     in_icu = days["death"].notna().to_numpy(float)
     on_ward = 1 - in_icu
     risk = np.zeros(len(days))
+    hospital_hazard = days["hospital_hazard"].to_numpy()
+    exposed = factors["high_risk_antibiotic"].to_numpy(int)
     for ahead in range(HORIZON_DAYS):
-        hospital_onset = days["hospital_day"].to_numpy() + ahead >= FIRST_HOSPITAL_ONSET_DAY
-        hazard = np.where(hospital_onset, days["hospital_hazard"], days["community_hazard"])
+        day = days["hospital_day"].to_numpy() + ahead
+        hospital_onset = day >= FIRST_HOSPITAL_ONSET_DAY
+        hazard = np.where(hospital_onset, hospital_hazard, days["community_hazard"])
+        hospital_hazard = hospital_hazard * EXPECTED_DAILY_GROWTH[exposed, (day > 7).astype(int)]
         chance = -np.expm1(-hazard) * (days["days_until_at_risk"].to_numpy() <= ahead)
         present = on_ward * (1 - ward_exit * (1 - share_of_last_day)) + in_icu * (1 - icu_death / 2)
         risk += hospital_onset * chance * present

@@ -12,6 +12,8 @@ import pyarrow.csv as csv
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
+from wardcast.errors import WardcastError
+
 MARKER_FILE = "SIMULATED.txt"
 TEXT, TIME = pa.string(), pa.timestamp("s")
 SIGNS = "heart_rate mean_arterial_pressure pulse_pressure spo2 respiratory_rate"
@@ -52,11 +54,14 @@ def cut_feed(source_folder: str | Path, target_folder: str | Path, at: datetime 
     """
     source, target = Path(source_folder), Path(target_folder)
     if source.resolve() == target.resolve():
-        raise ValueError("The cut would overwrite its source: give another target folder")
+        raise WardcastError("The cut would overwrite its source: give another target folder")
     moment = datetime.fromisoformat(at) if isinstance(at, str) else at
     files = {path.stem: path for path in table_files(source)}
+    for path in source.glob("*"):
+        if path.name.split(".")[0] in COLUMNS and path not in files.values():
+            raise WardcastError(f"Cannot cut {path}: give each table as one .parquet or .csv file")
     if "admissions" not in files:
-        raise FileNotFoundError(f"{source} has no admissions.parquet or admissions.csv to cut")
+        raise WardcastError(f"{source} has no admissions.parquet or admissions.csv to cut")
     target.mkdir(parents=True, exist_ok=True)
     admitted = as_known_at("admissions", _open(files["admissions"]).to_table(), moment)
     for name, path in files.items():

@@ -6,6 +6,8 @@ from typing import Literal
 
 import numpy as np
 
+from wardcast.errors import WardcastError
+
 
 @dataclass(frozen=True)
 class Hospital:
@@ -33,14 +35,14 @@ class Hospital:
         for name, lowest in {"admissions": 1, "seed": 0, "census": 1}.items():
             value = getattr(self, name)
             if not isinstance(value, Integral) or int(value) < lowest:
-                raise ValueError(f"{name} must be a whole number from {lowest}, not {value!r}")
+                raise WardcastError(f"{name} must be a whole number from {lowest}, not {value!r}")
         ranges = {"icu_share": (0, 1), "readings_per_day": (10, 1000), "cdi_rate_ratio": (0, 100)}
         for name, (lowest, highest) in ranges.items():
             value = getattr(self, name)
             if not lowest <= value <= highest:
-                raise ValueError(f"{name} must be from {lowest} to {highest}, not {value!r}")
+                raise WardcastError(f"{name} must be from {lowest} to {highest}, not {value!r}")
         if self.file_format not in ("parquet", "csv"):
-            raise ValueError(f"file_format must be 'parquet' or 'csv', not {self.file_format!r}")
+            raise WardcastError(f"file_format must be 'parquet' or 'csv', not {self.file_format!r}")
 
     def random(self, purpose: str, number: int = 0) -> np.random.Generator:
         """A stream for one purpose, so that a change to one part leaves the others' draws alone."""

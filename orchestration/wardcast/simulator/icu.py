@@ -46,15 +46,15 @@ def draw_icu_stays(
 
     days_ill = (day_start - ROUND_HOURS * HOUR - onset[:, None]) / DAY
     state["crp"] = state["crp"] + (110 * illness(days_ill)).round()
+    on_record = np.maximum(treated, cultured)
     for cause, ratio in HAZARD_RATIO_AFTER_INFECTION.items():
         hazard[cause] = _daily_hazard(cause, state)
-        later = day_start > onset[:, None]
-        hazard[cause][later] *= ratio
+        hazard[cause][day_start > on_record[:, None]] *= ratio
     # An infected patient stays until the infection is on record.
     exit_at[infected], died[infected] = _draw_exit(
         rng,
         {cause: rates[infected] for cause, rates in hazard.items()},
-        np.maximum(treated, cultured)[infected] + HOUR,
+        on_record[infected] + HOUR,
     )
 
     extubated = ventilator_days * DAY - hours_between(rng, 0, ROUND_HOURS, size)

@@ -23,13 +23,13 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "wbc": Measure("10^9/L", 8.5, 1, 0.85, 0.28, 0.09, 0.1, 0.45),
-    "albumin": Measure("g/dL", 3.4, 1, 0.55, 0.12, 0.035, 0.03, -0.08),
-    "platelets": Measure("10^9/L", 225, 0, 0.85, 0.33, 0.06, 0.06, -0.2),
-    "lactate": Measure("mmol/L", 1.4, 1, 0.15, 0.35, 0.08, 0.2, 0.5),
-    "creatinine": Measure("mg/dL", 1.0, 2, 0.8, 0.35, 0.05, 0.05, 0.2),
-    "crp": Measure("mg/L", 30, 0, 0.35, 0.7, 0.12, 0.1, 1.0),
-    "temperature": Measure("degC", 36.9, 1, 0.95, 0.007, 0.004, 0.006, 0.04),
+    "wbc": Measure("10^9/L", 8.5, 1, 0.85, 0.28, 0.055, 0.1, 0.45),
+    "albumin": Measure("g/dL", 3.4, 1, 0.55, 0.12, 0.02, 0.03, -0.08),
+    "platelets": Measure("10^9/L", 225, 0, 0.85, 0.33, 0.035, 0.06, -0.2),
+    "lactate": Measure("mmol/L", 1.4, 1, 0.15, 0.35, 0.05, 0.2, 0.5),
+    "creatinine": Measure("mg/dL", 1.0, 2, 0.8, 0.35, 0.03, 0.05, 0.2),
+    "crp": Measure("mg/L", 30, 0, 0.35, 0.7, 0.07, 0.1, 1.0),
+    "temperature": Measure("degC", 36.9, 1, 0.95, 0.007, 0.0025, 0.006, 0.04),
 }
 ICU_TESTS = ("crp", "creatinine")
 TEMPERATURES_A_DAY = 3
@@ -110,7 +110,7 @@ def _measure(
     drifted_days = DRIFT_MEMORY_DAYS * -np.expm1(-days_in / DRIFT_MEMORY_DAYS)
     log_ratio = (
         measure.between_stays * level[stay]
-        + measure.daily_drift * slope[stay] * drifted_days * 0.6
+        + measure.daily_drift * slope[stay] * drifted_days
         + measure.noise * rng.standard_normal(len(rows))
         + measure.when_infected * illness((observed - stays["onset_at"].to_numpy()[stay]) / DAY)
     )

@@ -26,7 +26,7 @@ UNITS = {
 # Unit, factor and offset. One admission in five is charted in these.
 OTHER_UNITS = {
     "temperature": ("degF", 1.8, 32),
-    "creatinine": ("umol/L", 88.42, 0),
+    "creatinine": ("umol/L", 88.4, 0),
     "fio2": ("fraction", 0.01, 0),
 }
 CONCEPT = pd.CategoricalDtype(list(UNITS))

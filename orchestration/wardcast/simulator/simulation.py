@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from sklearn.metrics import roc_auc_score
 
+from wardcast.errors import WardcastError
 from wardcast.simulator import stool_tests
 from wardcast.simulator.admissions import admission_table, draw_admissions, patient_table
 from wardcast.simulator.cdi_cases import Outbreak
@@ -94,7 +95,7 @@ def simulate(folder: str | Path, hospital: Hospital | None = None) -> Summary:
 
 def _prepare(folder: Path, hospital: Hospital) -> None:
     if folder.exists() and any(folder.iterdir()) and not (folder / MARKER_FILE).exists():
-        raise FileExistsError(
+        raise WardcastError(
             f"{folder} holds files that were not simulated: give a new or empty folder"
         )
     for path in table_files(folder):
