@@ -1,0 +1,39 @@
+{# Which day after a midnight a moment falls in, from 1. A day includes the midnight that ends it. #}
+{% macro day_from_midnight(midnight, moment) -%}
+    cast(ceil({{ hours_between(midnight, moment) }} / 24) as integer)
+{%- endmacro %}
+
+
+{# The same count from a fixed midnight, for facts that outlast an admission. #}
+{% macro calendar_day(moment) -%}
+    {{ day_from_midnight("cast('2000-01-01' as timestamp)", moment) }}
+{%- endmacro %}
+
+
+{# Concepts with one reading a day, at its end: 1 if the patient had the drug that day, else 0. #}
+{% macro drug_flags() %}
+    {{ return(['antibiotic', 'high_risk_antibiotic', 'proton_pump_inhibitor', 'h2_antagonist']) }}
+{% endmacro %}
+
+
+{# Likewise for what the microbiology laboratory received or reported that day. #}
+{% macro microbiology_flags() %}
+    {{ return(['culture_collected', 'culture_positive', 'screen_positive']) }}
+{% endmacro %}
+
+
+{# The groups that free-text admission fields are put in. Each is a column of cdi_static. #}
+{% macro admission_groups() %}
+    {{ return({
+        'ethnicity': ['white', 'black', 'asian', 'hispanic', 'other'],
+        'admission_type': ['emergency', 'urgent', 'observation'],
+        'admission_location': ['emergency_department', 'hospital', 'care_facility', 'referral'],
+        'insurance': ['medicare', 'medicaid', 'public', 'private', 'self_pay'],
+    }) }}
+{% endmacro %}
+
+
+{# The midnight that starts a hospital day. #}
+{% macro start_of_day(hospital_day) -%}
+    {{ add_hours('first_midnight', '24 * (' ~ hospital_day ~ ' - 1)') }}
+{%- endmacro %}

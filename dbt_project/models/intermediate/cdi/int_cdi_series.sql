@@ -1,0 +1,170 @@
+-- One row per admission, concept and day with a reading: the series as it stood at that day's end.
+-- Each day is reduced once and then accumulated, so work is linear in the length of stay.
+{% set flags = drug_flags() + microbiology_flags() %}
+
+-- Series are sorted and grouped by a number, which takes half the time that their names would.
+with stays as materialized (
+    select
+        *,
+        row_number() over (order by admission_id) as stay_number
+    from {{ ref('int_cdi_stays') }}
+),
+
+concepts as materialized (
+    select
+        concept,
+        row_number() over (order by concept) as concept_number
+    from (
+        select concept from {{ source('dictionaries', 'concepts') }}
+        {% for flag in flags %}
+            union
+            select '{{ flag }}' as concept
+        {% endfor %}
+    ) as names
+),
+
+readings as (
+    select
+        stays.stay_number,
+        measured.concept,
+        measured.value,
+        measured.observed_at,
+        measured.known_at,
+        {{ day_from_midnight('stays.first_midnight', 'measured.known_at') }} as day,
+        stays.last_scored_day
+    from {{ ref('concept_values') }} as measured
+    inner join stays
+        on
+            measured.patient_id = stays.patient_id
+            and measured.observed_at > stays.events_after
+            and measured.observed_at <= stays.events_until
+    union all
+    select
+        stays.stay_number,
+        flags.concept,
+        flags.value,
+        flags.known_at as observed_at,
+        flags.known_at,
+        {{ day_from_midnight('stays.first_midnight', 'flags.known_at') }} as day,
+        stays.last_scored_day
+    from {{ ref('int_cdi_daily_flags') }} as flags
+    inner join stays on flags.admission_id = stays.admission_id
+),
+
+numbered as (
+    select
+        readings.value,
+        readings.observed_at,
+        readings.known_at,
+        readings.day,
+        readings.stay_number * 65536 + concepts.concept_number as series
+    from readings
+    inner join concepts on readings.concept = concepts.concept
+    where readings.day < readings.last_scored_day
+),
+
+changes as (
+    select
+        series,
+        day,
+        value,
+        known_at,
+        row_number() over in_order as position,
+        {{ exact('value') }} - {{ exact('lag(value) over in_order') }} as change
+    from numbered
+    window in_order as (partition by series order by known_at, observed_at, value)
+),
+
+turns as (
+    select
+        *,
+        -- Readings that change nothing are put aside, so a turn is seen across a plateau.
+        sign(change) * sign(lag(change) over (partition by series, change = 0 order by position))
+        < 0 as is_turn
+    from changes
+),
+
+days as (
+    select
+        series,
+        day,
+        greatest(day, 1) as weight,
+        count(*) as readings,
+        sum({{ exact('value') }}) as total,
+        min(value) as min_value,
+        max(value) as max_value,
+        min(known_at) as first_at,
+        max(known_at) as last_at,
+        {{ last_by('known_at', ['-value', '-position']) }} as min_at,
+        {{ last_by('known_at', ['value', '-position']) }} as max_at,
+        sum(abs(change)) as total_change,
+        count(case when change > 0 then 1 end) as increases,
+        count(case when change < 0 then 1 end) as decreases,
+        count(case when is_turn then 1 end) as turns
+    from turns
+    group by series, day
+),
+
+accumulated as (
+    select
+        series,
+        day,
+        lead(day) over so_far as next_day,
+        {% for back in range(5) %}
+            lag(day, {{ back }}) over so_far as day_{{ back }},
+            lag(cast(total as double) / readings, {{ back }}) over so_far as mean_{{ back }},
+        {% endfor %}
+        min(min_value) over so_far as min_value,
+        max(max_value) over so_far as max_value,
+        cast(sum(total) over so_far as double) as total,
+        cast(sum(total * weight) over so_far as double)
+        / sum(readings * weight) over so_far as linear_mean,
+        cast(sum(total * weight * weight) over so_far as double)
+        / sum(readings * weight * weight) over so_far as quadratic_mean,
+        first_value(first_at) over so_far as first_at,
+        last_at,
+        {{ last_by('min_at', ['-min_value', '-day']) }} over so_far as min_at,
+        {{ last_by('max_at', ['max_value', '-day']) }} over so_far as max_at,
+        cast(sum(total_change) over so_far as double) as total_change,
+        cast(sum(readings) over so_far as bigint) as readings,
+        cast(sum(increases) over so_far as bigint) as increases,
+        cast(sum(decreases) over so_far as bigint) as decreases,
+        cast(sum(turns) over so_far as bigint) as turns,
+        -- Everything before the first midnight in hospital is one day.
+        count(case when day > 1 then 1 end) over so_far
+        + case when first_value(day) over so_far <= 1 then 1 else 0 end as days_with_readings
+    from days
+    window so_far as (partition by series order by day rows unbounded preceding)
+)
+
+select
+    stays.patient_id,
+    stays.admission_id,
+    concepts.concept,
+    stays.admitted_at,
+    stays.first_midnight,
+    greatest(accumulated.day + 1, 2) as first_scored_day,
+    least(accumulated.next_day, stays.last_scored_day) as last_scored_day,
+    {% for back in range(5) %}
+        accumulated.day_{{ back }},
+        accumulated.mean_{{ back }},
+    {% endfor %}
+    accumulated.min_value,
+    accumulated.max_value,
+    accumulated.total / accumulated.readings as mean_value,
+    accumulated.linear_mean,
+    accumulated.quadratic_mean,
+    accumulated.first_at,
+    accumulated.last_at,
+    accumulated.min_at,
+    accumulated.max_at,
+    accumulated.total_change / nullif(accumulated.readings - 1, 0) as mean_abs_change,
+    accumulated.increases,
+    accumulated.decreases,
+    accumulated.turns / nullif(greatest(accumulated.increases + accumulated.decreases - 1, 0), 0)
+        as direction_change_ratio,
+    accumulated.readings,
+    accumulated.days_with_readings
+from accumulated
+inner join stays on cast(floor(accumulated.series / 65536) as bigint) = stays.stay_number
+inner join concepts on accumulated.series % 65536 = concepts.concept_number
