@@ -12,13 +12,22 @@
 
 {# Concepts with one reading a day, at its end: 1 if the patient had the drug that day, else 0. #}
 {% macro drug_flags() %}
-    {{ return(['antibiotic', 'high_risk_antibiotic', 'proton_pump_inhibitor', 'h2_antagonist']) }}
+    {{ return({
+        'antibiotic': 'Antibiotic',
+        'high_risk_antibiotic': 'High-risk antibiotic',
+        'proton_pump_inhibitor': 'Proton pump inhibitor',
+        'h2_antagonist': 'H2 antagonist',
+    }) }}
 {% endmacro %}
 
 
 {# Likewise for what the microbiology laboratory received or reported that day. #}
 {% macro microbiology_flags() %}
-    {{ return(['culture_collected', 'culture_positive', 'screen_positive']) }}
+    {{ return({
+        'culture_collected': 'Culture taken',
+        'culture_positive': 'Positive culture',
+        'screen_positive': 'Positive screening swab',
+    }) }}
 {% endmacro %}
 
 
@@ -36,4 +45,9 @@
 {# The midnight that starts a hospital day. #}
 {% macro start_of_day(hospital_day) -%}
     {{ add_hours('first_midnight', '24 * (' ~ hospital_day ~ ' - 1)') }}
+{%- endmacro %}
+
+
+{% macro last_by_over(value, keys, window) -%}
+    {{ last_by(value, keys) }} over {{ window }}
 {%- endmacro %}

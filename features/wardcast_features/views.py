@@ -1,15 +1,18 @@
 """Each task's scoring rows and feature sets, as training, scoring and analysts all read them."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import ibis
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from ibis import _
 from ibis.backends.sql import SQLBackend
+from numpy.typing import NDArray
 
+_BATCH_VALUES = 2_000_000
 _KEYS = {
     "patient_id",
     "admission_id",
@@ -18,6 +21,7 @@ _KEYS = {
     "landmark_at",
     "hospital_day",
     "scored_at",
+    "concept",
 }
 
 
@@ -35,14 +39,46 @@ class FeatureView(Protocol):
     def columns(self, backend: SQLBackend) -> list[str]:
         """The names of the view's features."""
 
-    def read(self, backend: SQLBackend, rows: pd.DataFrame) -> pd.DataFrame:
-        """Float32 features for rows of `stay_id` and `scored_at`, in their order."""
+    def read(
+        self,
+        backend: SQLBackend,
+        rows: pd.DataFrame,
+        names: Sequence[str] | None = None,
+        dtype: str = "float32",
+    ) -> pd.DataFrame:
+        """Features (all, unless named) for rows of `stay_id` and `scored_at`, in their order."""
 
 
-def numbered_requests(rows: pd.DataFrame) -> ibis.Table:
-    keys = rows[["stay_id", "scored_at"]].assign(position=np.arange(len(rows)))
-    schema = {"stay_id": "string", "scored_at": "timestamp", "position": "int64"}
-    return ibis.memtable(keys, schema=schema).rename("_{name}")
+def _registered(backend: SQLBackend, name: str, columns: Mapping[str, object]) -> ibis.Table:
+    table = pa.table(columns)
+    backend.con.register(name, table)
+    return ibis.table(ibis.Schema.from_pyarrow(table.schema), name)
+
+
+def _matching(
+    backend: SQLBackend, table: ibis.Table, stay: str, time: str, rows: pd.DataFrame
+) -> ibis.Table:
+    """The table's rows for each request, with the request's `_position`."""
+    keys = {
+        "_stay_id": pa.array(rows["stay_id"], pa.string()),
+        "_scored_at": pa.array(rows["scored_at"], pa.timestamp("us")),
+        "_position": np.arange(len(rows)),
+    }
+    requests = _registered(backend, "wardcast_requests", keys)
+    matches = [table[stay] == requests["_stay_id"], table[time] == requests["_scored_at"]]
+    return table.join(requests, matches)
+
+
+def _blocks(
+    backend: SQLBackend, found: ibis.Table, keys: Sequence[str], names: Sequence[str], dtype: str
+) -> Iterator[tuple[tuple[NDArray[np.int64], ...], NDArray[np.floating]]]:
+    """Stream the keys and a matrix of the named columns, so that no result is held twice."""
+    selected = found.select(*keys, *(found[name].cast(dtype).name(name) for name in names))
+    # Ibis 12 streams through a method that DuckDB 2 no longer has.
+    result = backend.con.sql(backend.compile(selected))
+    for batch in result.to_arrow_reader(_BATCH_VALUES // len(names)):
+        values = batch.select(list(names)).to_tensor(null_to_nan=True).to_numpy()
+        yield tuple(batch[key].to_numpy() for key in keys), values
 
 
 @dataclass(frozen=True)
@@ -56,22 +92,65 @@ class WideView:
     def columns(self, backend: SQLBackend) -> list[str]:
         return sorted(filter(is_predictor, feature_table(backend, self.table).columns))
 
-    def read(self, backend: SQLBackend, rows: pd.DataFrame) -> pd.DataFrame:
-        table, names = feature_table(backend, self.table), self.columns(backend)
-        requests = numbered_requests(rows)
-        matches = [
-            requests["_stay_id"] == table[self.stay_column],
-            requests["_scored_at"] == table[self.time_column],
-        ]
-        found = requests.join(table, matches).select(
-            "_position", *(table[name].cast("float32").name(name) for name in names)
-        )
-        values = backend.to_pyarrow(found)
-        positions = values["_position"].to_numpy()
-        matrix = np.full((len(rows), len(names)), np.nan, dtype=np.float32, order="F")
-        for index, name in enumerate(names):
-            matrix[positions, index] = values[name].to_numpy()
+    def read(
+        self,
+        backend: SQLBackend,
+        rows: pd.DataFrame,
+        names: Sequence[str] | None = None,
+        dtype: str = "float32",
+    ) -> pd.DataFrame:
+        names = names or self.columns(backend)
+        table = feature_table(backend, self.table)
+        found = _matching(backend, table, self.stay_column, self.time_column, rows)
+        matrix = np.full((len(rows), len(names)), np.nan, dtype)
+        for places, values in _blocks(backend, found, ["_position"], names, dtype):
+            matrix[places] = values
         return pd.DataFrame(matrix, columns=names, copy=False)
+
+
+@dataclass(frozen=True)
+class LongView:
+    """A table with one row per admission, scoring time and concept, read as CONCEPT__COLUMN.
+
+    A concept has no row before its first reading. Its columns are then missing, or take their
+    value from `without_readings`.
+    """
+
+    table: str
+    without_readings: Mapping[str, float] = field(default_factory=dict)
+
+    def columns(self, backend: SQLBackend) -> list[str]:
+        concepts = backend.to_pyarrow(feature_table(backend, "concepts")["concept"]).to_pylist()
+        measures = filter(is_predictor, feature_table(backend, self.table).columns)
+        return _wide_names(sorted(concepts), list(measures))
+
+    def read(
+        self,
+        backend: SQLBackend,
+        rows: pd.DataFrame,
+        names: Sequence[str] | None = None,
+        dtype: str = "float32",
+    ) -> pd.DataFrame:
+        names = list(names or self.columns(backend))
+        concepts = list(dict.fromkeys(name.partition("__")[0] for name in names))
+        measures = list(dict.fromkeys(name.partition("__")[2] for name in names))
+        numbered = {"concept": concepts, "_concept": np.arange(len(concepts))}
+        numbers = _registered(backend, "wardcast_concepts", numbered)
+        table = feature_table(backend, self.table).join(numbers, "concept")
+        found = _matching(backend, table, "admission_id", "scored_at", rows)
+
+        # One concept's columns lie together, so each long row is one short copy.
+        matrix = np.empty((len(rows), len(concepts), len(measures)), dtype)
+        matrix[:] = [self.without_readings.get(measure, np.nan) for measure in measures]
+        for places, values in _blocks(backend, found, ["_position", "_concept"], measures, dtype):
+            matrix[places] = values
+        columns = _wide_names(concepts, measures)
+        frame = pd.DataFrame(matrix.reshape(len(rows), len(columns)), columns=columns, copy=False)
+        return frame if columns == names else frame[names]
+
+
+def _wide_names(concepts: Sequence[str], measures: Sequence[str]) -> list[str]:
+    return [f"{concept}__{measure}" for concept in concepts for measure in measures]
 
 
 @dataclass(frozen=True)
@@ -98,9 +177,33 @@ def _icu_rows(backend: SQLBackend) -> ibis.Table:
     )
 
 
+def _cdi_rows(backend: SQLBackend) -> ibis.Table:
+    return feature_table(backend, "cdi_days").select(
+        "patient_id",
+        "admission_id",
+        "outcome",
+        "scored_at",
+        stay_id=_.admission_id,
+        time=_.hospital_day,
+        event=_.outcome == "cdi",
+        exit_time=_.outcome_exit_day,
+        is_labelled=_.outcome_is_settled & (_.outcome != "censored"),
+    )
+
+
+_NO_READINGS = dict.fromkeys(["readings", "readings_per_day", "increases", "decreases"], 0)
+
 TASK_VIEWS = {
     "icu": TaskViews(
         _icu_rows, {"covariates": WideView("icu_scoring_rows", "icu_stay_id", "landmark_at")}
+    ),
+    "cdi": TaskViews(
+        _cdi_rows,
+        {
+            "static": WideView("cdi_static", "admission_id", "scored_at"),
+            "aligned": LongView("cdi_aligned"),
+            "synopsis": LongView("cdi_synopsis", _NO_READINGS | {"missing_day_share": 1}),
+        },
     ),
 }
 

@@ -99,3 +99,14 @@ models:
       - {name: readings, description: The number of readings.}
       - {name: readings_per_day, description: Readings per finished hospital day.}
       - {name: missing_day_share, description: Share of finished hospital days without a reading.}
+
+  - name: concepts
+    description: One row per concept that cdi_aligned and cdi_synopsis can hold.
+    data_tests:
+      - unique_key: {arguments: {columns: [concept]}}
+    columns:
+      - *concept
+      - {name: label, description: Its clinical name.}
+      - {name: kind, description: "vital, lab, or flag for a daily 1 or 0."}
+      - {name: unit, description: The unit of its values.}
+      - {name: carry_hours, description: How long a reading stands as the latest value.}

@@ -71,7 +71,7 @@ flagged as (
         on days.admission_id = reported.admission_id and days.day = reported.positive_day
 )
 
-{% for flag in drug_flags() + microbiology_flags() %}
+{% for flag in drug_flags() | list + microbiology_flags() | list %}
     select
         patient_id,
         admission_id,

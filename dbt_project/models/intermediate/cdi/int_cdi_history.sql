@@ -53,7 +53,7 @@ exposure as (
             sum(antibiotic_days) over (
                 partition by patient_id
                 order by calendar_day
-                range between {{ setting('cdi_antibiotic_history_days') - 1 }} preceding and current row
+                range {{ setting('cdi_antibiotic_history_days') - 1 }} preceding
             ) as bigint
         ) as recent_antibiotic_days
     from timeline

@@ -1,6 +1,5 @@
 -- One row per admission, concept and day with a reading: the series as it stood at that day's end.
 -- Each day is reduced once and then accumulated, so work is linear in the length of stay.
-{% set flags = drug_flags() + microbiology_flags() %}
 
 -- Series are sorted and grouped by a number, which takes half the time that their names would.
 with stays as materialized (
@@ -14,13 +13,7 @@ concepts as materialized (
     select
         concept,
         row_number() over (order by concept) as concept_number
-    from (
-        select concept from {{ source('dictionaries', 'concepts') }}
-        {% for flag in flags %}
-            union
-            select '{{ flag }}' as concept
-        {% endfor %}
-    ) as names
+    from {{ ref('concepts') }}
 ),
 
 readings as (
@@ -123,8 +116,8 @@ accumulated as (
         / sum(readings * weight * weight) over so_far as quadratic_mean,
         first_value(first_at) over so_far as first_at,
         last_at,
-        {{ last_by('min_at', ['-min_value', '-day']) }} over so_far as min_at,
-        {{ last_by('max_at', ['max_value', '-day']) }} over so_far as max_at,
+        {{ last_by_over('min_at', ['-min_value', '-day'], 'so_far') }} as min_at,
+        {{ last_by_over('max_at', ['max_value', '-day'], 'so_far') }} as max_at,
         cast(sum(total_change) over so_far as double) as total_change,
         cast(sum(readings) over so_far as bigint) as readings,
         cast(sum(increases) over so_far as bigint) as increases,
