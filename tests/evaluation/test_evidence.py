@@ -215,3 +215,21 @@ def test_censoring_weighted_metrics_match_r(case, horizon):
         expected = [landmark[name] for landmark in reference["by_landmark"]]
         found = table.loc[table["metric"] == metric, "estimate"].to_list()
         assert found == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(12))
+def test_tiny_ragged_inputs_give_figures_within_their_bounds(seed):
+    random = np.random.default_rng(seed)
+    rows = simulate(seed, patients=2 + seed)
+    rows["censored"] = ~rows["event"] & (random.random(len(rows)) < 0.3)
+    rows["exit_time"] = rows["time_point"] + random.integers(1, 4, len(rows))
+    other = rows.assign(model="other", risk=random.choice([0, 0.5, 1], len(rows)))
+    table = evaluate(pd.concat([rows, other.sample(frac=0.7, random_state=seed)]), ["sex"], 20)
+
+    shares = table[
+        table["metric"].str.match("au|brier|event") & (table["analysis"] != "difference")
+    ]
+    values = shares[["estimate", "lower", "upper"]].stack()
+    assert len(values) and values.between(0, 1 + 1e-6).all()
+    assert not np.isinf(table[["estimate", "lower", "upper"]]).any(axis=None)

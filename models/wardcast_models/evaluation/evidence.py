@@ -30,16 +30,20 @@ def evaluate(
     bootstrap = Bootstrap(len(patients), replicates)
     stay, _ = pd.factorize(scores["stay_id"], sort=True)
     time, times = pd.factorize(scores["time_point"], sort=True)
-    _, first, moment = np.unique(stay * len(times) + time, return_index=True, return_inverse=True)
-    weight = censoring_weights(
-        *(scores[name].to_numpy()[first] for name in ("time_point", "exit_time", "censored"))
-    )
-    scores = scores.assign(patient=patient, moment=moment, weight=weight[moment])
+    scores = scores.assign(patient=patient, moment=stay * len(times) + time)
 
     tables, judged = [], {}
+    weighted_moments = None
     for model, rows in scores.groupby("model", observed=True):
         if not rows["censored"].all():
-            judged[model] = _Judged(rows.sort_values("moment"), bootstrap)
+            rows = rows.sort_values("moment")
+            # Models nearly always score the same rows, and can then share their weights.
+            if weighted_moments is None or not np.array_equal(rows["moment"], weighted_moments):
+                weighted_moments = rows["moment"].to_numpy()
+                weight = censoring_weights(
+                    *(rows[name].to_numpy() for name in ("time_point", "exit_time", "censored"))
+                )
+            judged[model] = _Judged(rows.assign(weight=weight), bootstrap)
             tables += [table.assign(model=model) for table in judged[model].tables(dimensions)]
     for one, other in combinations(judged, 2):
         shared = np.intersect1d(judged[one].moments, judged[other].moments, assume_unique=True)

@@ -30,9 +30,13 @@ def accuracy(sample: Sample) -> dict[str, Draws]:
     }
 
 
-def brier_parts(sample: Sample) -> Draws:
-    """Each group's weighted squared error and its number of rows, those of no weight included."""
-    return sample.totals(sample.weight * _squared_error(sample), np.ones(len(sample.risk)))
+def brier_parts(sample: Sample) -> tuple[Draws, Draws]:
+    """Each group's weighted squared error, and its number of rows, those of no weight included.
+
+    A replicate's rows are scaled with its weight, as weights estimated afresh would add up to them.
+    """
+    error, weight = sample.totals(sample.weight * _squared_error(sample), sample.weight)
+    return error, np.bincount(sample.group)[:, None] * ratio(weight, weight[:, :1])
 
 
 def calibration_slope(sample: Sample) -> Draws:

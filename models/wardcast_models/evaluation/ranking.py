@@ -59,7 +59,8 @@ class Ranking:
         misranked -= self._tied_controls(counts) / 2
         misranked *= cases
         area = 1 - ratio(self._by_group @ misranked, all_cases * all_controls)
-        return np.stack([area, all_cases + all_controls])
+        # Fractional weights can leave a rounding error beyond the bounds.
+        return np.stack([area.clip(0, 1), all_cases + all_controls])
 
     def auprc(self, counts: Counts) -> NDArray[np.float64]:
         """The average precision, as groups by replicates."""
