@@ -61,7 +61,7 @@ class Outbreak:
         at_home = self._discharged + hours_between(rng, 48, 60 * 24, len(stays))
         at_home = sometimes(rng, CASES_AT_HOME_PER_DISCHARGE * rate_ratio, at_home)
         self._died_at = stays["discharged_at"].where(stays["died"]).groupby(self._patient).min()
-        for stay in np.flatnonzero(~np.isnan(at_home)):
+        for stay in np.flatnonzero(~np.isnan(at_home)).tolist():
             self._plan(stay, at_home[stay])
 
         left_before = days["stay"].map(stays.groupby("patient")["discharged_at"].shift())

@@ -69,8 +69,9 @@ def _record(
 ) -> pd.DataFrame:
     """What the monitor stores of the true signs."""
     size = len(minute)
-    gain, feedback = np.float32([np.sqrt(1 - NOISE_CORRELATION**2)]), [1, -NOISE_CORRELATION]
-    noise = lfilter(gain, np.float32(feedback), rng.standard_normal(signs.shape, np.float32))
+    gain = np.array([np.sqrt(1 - NOISE_CORRELATION**2)], np.float32)
+    feedback = np.array([1, -NOISE_CORRELATION], np.float32)
+    noise = lfilter(gain, feedback, rng.standard_normal(signs.shape, np.float32))
     signs = physiology.displayed(signs + physiology.noise * noise)
     for name, sign in zip(VITALS.index, signs, strict=True):
         # A flushed line or a moving patient reads high; an oximeter can only read low.
