@@ -1,3 +1,3 @@
 {% macro tasks() %}
-    {{ return(['icu']) }}
+    {{ return(['icu', 'cdi']) }}
 {% endmacro %}

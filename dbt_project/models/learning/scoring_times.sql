@@ -14,6 +14,21 @@ with times as (
         outcome_onset_known_at,
         exit_hour as exit_time
     from {{ ref('int_icu_scoring_times') }}
+    union all
+    select
+        'cdi' as task,
+        patient_id,
+        admission_id,
+        admission_id as stay_id,
+        hospital_day as time_point,
+        scored_at,
+        true as in_cohort,
+        outcome,
+        outcome_is_settled,
+        outcome_onset_at,
+        outcome_onset_known_at,
+        outcome_exit_day as exit_time
+    from {{ ref('cdi_days') }}
 )
 
 select

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from wardcast.tasks.task import Task
 
-TASK_NAMES = ("icu",)
+TASK_NAMES = ("icu", "cdi")
 
 
 def get_task(name: str) -> Task:

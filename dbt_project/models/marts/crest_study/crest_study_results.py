@@ -1,0 +1,13 @@
+"""One row per result of the CREST paper's experiments; `result` names the table it belongs to."""
+
+from wardcast.stages.crest_study import study_results
+
+
+def model(dbt, session):
+    dbt.config(schema="learning")
+    dbt.ref("settings")
+    dbt.ref("crest_study_cohort")
+    dbt.ref("cdi_static")
+    dbt.ref("cdi_aligned")
+    dbt.ref("cdi_synopsis")
+    return study_results(session)

@@ -1,0 +1,41 @@
+models:
+  - name: cdi_learners
+    description: One row per CREST model, fold and candidate, showing which learner won.
+    columns:
+      - &fold
+        name: fold
+        description: The fold that this fold model leaves out, and so scores.
+      - name: learner
+        description: >-
+          `logistic_regression`, `linear_svm`, `rbf_svm`, `random_forest`, or for `crest` also
+          `average`.
+      - name: setting
+        description: The candidate's regularisation; empty for averaging.
+      - name: auc
+        description: Out-of-fold AUC in the other folds, as a mean weighted by their events.
+      - name: is_chosen
+        description: True for the candidate with the highest AUC, which scores this fold.
+
+  - name: cdi_selection
+    description: One row per first-order model, fold and value tried in feature selection.
+    columns:
+      - *fold
+      - name: parameter
+        description: "`percentile` for the paper's K, or `gamma` for its robustness criterion."
+      - name: value
+        description: The percentage of features kept, or how many of ten folds must choose one.
+      - name: auc
+        description: >-
+          Mean validation AUC over the search's ten folds; empty for a gamma that keeps no feature.
+          For gamma it is optimistic, since the folds that judge have also voted.
+      - name: is_chosen
+        description: True for the value in use.
+
+  - name: cdi_selected_features
+    description: One row per first-order model, fold and feature that selection kept.
+    columns:
+      - *fold
+      - name: feature
+        description: A column of cdi_static, or CONCEPT__COLUMN of cdi_aligned or cdi_synopsis.
+      - name: votes
+        description: How many of the search's ten folds ranked it within the best percentile.
