@@ -38,7 +38,8 @@ models:
   - name: icu_hazard_ratios
     description: >-
       How each covariate's effect changes over the stay, from the fit in `icu_coefficients`. One
-      row per model, cause, covariate and landmark.
+      row per model, cause, covariate and landmark. The penalty pulls ratios and their intervals
+      towards 1, markedly where there are only a few hundred events.
     data_tests:
       - unique_key:
           arguments:
