@@ -8,7 +8,7 @@ with names as (
     group by drug
 ),
 
-spellings as (
+spellings as (  -- noqa: ST03
     select
         name as term,
         lower(ingredient) as ingredient
@@ -28,6 +28,8 @@ parts as (
     -- A spelling of an ingredient that the dictionary lacks leaves the name listed as unknown.
     inner join {{ source('dictionaries', 'drugs') }} as drugs
         on matches.ingredient = lower(drugs.ingredient)
+    -- A known diluent or salt must not hide an unknown drug before it.
+    where drugs.drug_class is distinct from 'other' or matches.place = 1
 ),
 
 combined as (
@@ -59,7 +61,7 @@ ingredients as (
             and parts.ingredient in (combined.first_part, combined.second_part)
 ),
 
-form_words as (
+form_words as (  -- noqa: ST03
     select
         route as term,
         kind,

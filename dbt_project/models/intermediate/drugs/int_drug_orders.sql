@@ -58,12 +58,12 @@ select
     orders.is_high_risk,
     orders.is_proton_pump_inhibitor,
     orders.is_h2_antagonist,
-    exists(
-        select 1 from prophylaxis
-        where
-            prophylaxis.ingredient = orders.ingredient
-            and prophylaxis.route_kind in ('any', orders.route_kind)
-    ) as is_prophylaxis,
+    coalesce(prophylaxis.ingredient, any_route.ingredient) is not null as is_prophylaxis,
+    is_systemic and orders.is_antimicrobial and not is_prophylaxis as is_treatment,
     orders.treats_cdi_in_gut and orders.route_kind = 'enteral' as is_cdi_treatment
 from orders
+left join prophylaxis
+    on orders.ingredient = prophylaxis.ingredient and orders.route_kind = prophylaxis.route_kind
+left join prophylaxis as any_route
+    on orders.ingredient = any_route.ingredient and any_route.route_kind = 'any'
 where orders.is_antimicrobial or orders.is_proton_pump_inhibitor or orders.is_h2_antagonist

@@ -8,7 +8,7 @@ with written as (
     from {{ source('dictionaries', 'prophylaxis') }}
 ),
 
-route_words as (
+route_words as (  -- noqa: ST03
     select
         route as term,
         kind

@@ -1,16 +1,28 @@
--- One row per ICU stay with an acquired infection: its first adjudicated onset.
+-- One row per ICU stay with an acquired infection: its first onset that counts.
 select
-    stays.patient_id,
-    stays.admission_id,
-    stays.icu_stay_id,
-    min(onsets.onset_at) as onset_at,
-    min(onsets.known_at) as known_at,
-    'Adjudicated onset.' as reason
-from {{ ref('int_icu_stays') }} as stays
-inner join {{ ref('stg_infection_onsets') }} as onsets
-    on
-        stays.patient_id = onsets.patient_id
-        and stays.entered_at <= onsets.onset_at
-        and (stays.exited_at is null or stays.exited_at >= onsets.onset_at)
-where onsets.set_aside is null
-group by stays.patient_id, stays.admission_id, stays.icu_stay_id
+    onsets.patient_id,
+    onsets.admission_id,
+    onsets.icu_stay_id,
+    onsets.onset_at,
+    onsets.known_at,
+    (
+        select {{ last_by('stays.unit', ['stays.entered_at']) }}
+        from {{ ref('int_unit_stays') }} as stays
+        where
+            stays.admission_id = onsets.admission_id
+            and stays.is_icu
+            and stays.entered_at <= onsets.onset_at
+    ) as unit,
+    -- An order that is stopped to make way for the new one was still running.
+    exists(
+        select 1 from {{ ref('int_drug_orders') }} as orders
+        where
+            orders.patient_id = onsets.patient_id
+            and orders.is_treatment
+            and orders.started_at < onsets.onset_at
+            and onsets.onset_at <= {{ end_or_never('orders.stopped_at') }}
+    ) as on_antimicrobials_at_onset,
+    onsets.origin,
+    onsets.reason
+from {{ ref('icu_infection_candidates') }} as onsets
+where onsets.status = 'counted'
