@@ -9,7 +9,7 @@ select
         select {{ last_by('stays.unit', ['stays.entered_at']) }}
         from {{ ref('int_unit_stays') }} as stays
         where
-            stays.admission_id = onsets.admission_id
+            stays.admission_id = onsets.admission_id  -- noqa: RF03
             and stays.is_icu
             and stays.entered_at <= onsets.onset_at
     ) as unit,
