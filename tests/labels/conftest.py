@@ -10,7 +10,7 @@ from tests.sites import dbt, make_site, write_tables
 
 @pytest.fixture(scope="session")
 def tangled():
-    return tangled_patients(600)
+    return tangled_patients(1000)
 
 
 @pytest.fixture(scope="session")

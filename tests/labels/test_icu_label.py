@@ -73,3 +73,17 @@ def test_reason_is_in_words(candidates):
         "New course of piperacillin-tazobactam after 48 h without antimicrobials, "
         "dated back to its blood culture."
     )
+
+
+def test_an_order_with_a_date_alone_is_unseen_until_that_day_ends(cases_site):
+    first = query(
+        cases_site,
+        """
+        select min(landmark_hour) as hour
+        from intermediate.int_icu_scoring_times
+        join intermediate.int_icu_antimicrobial_exposure
+            using (patient_id, icu_stay_id, _landmark_index)
+        where patient_id = 'date alone, not all later' and on_antimicrobials
+        """,
+    )
+    assert first["hour"].item() == 72

@@ -42,7 +42,7 @@ select
     days.admission_id,
     cast(days.starts_at as date) as census_date,
     stays.unit,
-    coalesce(stays.is_icu, false) and exists(
+    coalesce(stays.is_icu, false) and exists (
         select 1 from {{ ref('int_icu_stays') }} as cohort
         where cohort.admission_id = days.admission_id
     ) as is_icu_day,

@@ -44,13 +44,14 @@ unmatched as (
         ) as known_at,
         case when bool_or(reviews.decision = 'add') then 'review' else 'unmatched' end as origin
     from reviews
-    where not exists (
-        select 1 from proposed
-        where
-            proposed.patient_id = reviews.patient_id
-            and proposed.onset_at >= reviews.names_from
-            and proposed.onset_at < reviews.names_before
-    )
+    where
+        not exists (
+            select 1 from proposed
+            where
+                proposed.patient_id = reviews.patient_id
+                and proposed.onset_at >= reviews.names_from
+                and proposed.onset_at < reviews.names_before
+        )
     group by reviews.patient_id, reviews.onset_at
 ),
 

@@ -8,10 +8,11 @@
 with gaps as (
     select
         case
-            when not exists (
-                select 1 from {{ ref('stg_microbiology') }} as tests
-                where tests.test like 'cdiff%'
-            ) and not exists (select 1 from {{ ref('cdi_events') }})
+            when
+                not exists (
+                    select 1 from {{ ref('stg_microbiology') }} as tests
+                    where tests.test like 'cdiff%'
+                ) and not exists (select 1 from {{ ref('cdi_events') }})
                 then 'The source has no C. difficile tests.'
         end as hospital_onset_cdi,
         case
