@@ -120,9 +120,14 @@ def test_dropout_drops_a_quarter_afresh_each_time_and_routes_its_gradient():
     assert first.mean() == pytest.approx(1, abs=0.02)
     assert (first == 0).float().mean() == pytest.approx(0.25, abs=0.02)
     assert ((first == 0) & (second == 0)).float().mean() == pytest.approx(1 / 16, abs=0.01)
-    found, expected = pool_and_rectify(tape, first), functional.max_pool1d(tape.relu().T, 2).T * first
+    found, expected = (
+        pool_and_rectify(tape, first),
+        functional.max_pool1d(tape.relu().T, 2).T * first,
+    )
     torch.testing.assert_close(found, expected)
-    torch.testing.assert_close(*(torch.autograd.grad(y.square().sum(), tape) for y in (found, expected)))
+    torch.testing.assert_close(
+        *(torch.autograd.grad(y.square().sum(), tape) for y in (found, expected))
+    )
 
 
 @pytest.mark.parametrize(

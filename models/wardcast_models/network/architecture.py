@@ -1,11 +1,13 @@
 """The paper's network: blocks of convolution, ReLU, max-pooling and dropout, then a dense layer."""
 
+import math
 from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from wardcast_models.network.examples import CONTROLS_PER_CASE
 from wardcast_models.network.geometry import after_blocks, blocks_that_fit
 from wardcast_models.network.hardware import Hardware
 from wardcast_models.network.layers import DropoutMasks, convolve, pool_and_rectify
@@ -27,6 +29,29 @@ class ConvNet(nn.Module):
         self.dense = nn.Linear(self.positions * filters, 1)
         self._dropout = DropoutMasks()
         self.to(hardware.device)
+
+    @torch.no_grad()
+    def initialise(self, windows: Tensor, signals: int) -> None:
+        """Start from weights that suit these windows, whose first `signals` channels are readings.
+
+        Signs differ far more between patients than from one bin to the next, so random filters see
+        little but levels, and take a thousand steps to notice a rhythm. Half of the first block
+        therefore starts blind to levels, and every filter's output starts standardised.
+        """
+        layers = list(self.convolutions.children())
+        changes = layers[0].get_parameter("weight")[::2]
+        changes -= changes.mean(dim=2, keepdim=True)
+        changes[:, signals:] = 0
+        tape = windows.flatten(0, 1).to(self.hardware.device)
+        for layer in layers:
+            weight, bias = layer.parameters()
+            spread, centre = torch.std_mean(convolve(tape, layer), dim=0)
+            spread[spread < 1e-3] = 1
+            weight /= spread[:, None, None]
+            bias.sub_(centre).div_(spread)
+            tape = pool_and_rectify(convolve(tape, layer), 1.0)
+        self.dense.weight.zero_()
+        self.dense.bias.fill_(-math.log(CONTROLS_PER_CASE))
 
     def encode(self, tape: Tensor, watch: Callable[[Tensor], None] | None = None) -> Tensor:
         """The last block's output along a tape. `watch` sees each convolution's, before ReLU."""

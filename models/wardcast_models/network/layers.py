@@ -40,7 +40,7 @@ class _Convolution(torch.autograd.Function):
         return to_tape, torch.stack(taps).permute(2, 1, 0), gradient.sum(dim=0)
 
 
-def convolve(tape: Tensor, layer: torch.nn.Conv1d) -> Tensor:
+def convolve(tape: Tensor, layer: torch.nn.Module) -> Tensor:
     """The layer's output, in the tape's number format."""
     weight, bias = (parameter.to(tape.dtype) for parameter in layer.parameters())
     return _Convolution.apply(tape, weight, bias)

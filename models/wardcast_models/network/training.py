@@ -28,6 +28,7 @@ LEARNING_RATE = 1e-3
 # A small cohort's epoch is a few steps, too few to tell a plateau from the end of learning.
 _PATIENCE_EPOCHS, _PATIENCE_STEPS = 2, 400
 _AVERAGE_DECAY = 0.98
+_WINDOWS_TO_INITIALISE = 128
 
 
 @contextmanager
@@ -89,6 +90,8 @@ def train(
 
     Its bias is then set for eight controls a case, which puts all folds' networks on one scale.
     """
+    sample = inputs.prepare(learning.spool.read(rng.choice(learning.ends, _WINDOWS_TO_INITIALISE)))
+    network.initialise(torch.from_numpy(sample), signals=len(inputs.ranges))
     optimiser = adam(network)
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(_AVERAGE_DECAY))
     best = copy.deepcopy(network.state_dict())

@@ -1,0 +1,94 @@
+-- One row per ICU stay and bin in which any of cnn_concepts became known. A row never changes:
+-- a bin appears only once it has closed, and chooses between monitor and chart by itself alone.
+{% set concepts = setting('cnn_concepts') %}
+{% if execute and (
+    concepts is string or not concepts or concepts | unique | list != concepts
+    or concepts | reject('in', concept_names()) | list
+) %}
+    {% do exceptions.raise_compiler_error(
+        'Set cnn_concepts to a list of different names from the concept dictionary, not ' ~ concepts
+    ) %}
+{% endif %}
+
+with stays as (
+    select
+        stays.patient_id,
+        stays.icu_stay_id,
+        stays.entered_at,
+        signal_format.bin_minutes,
+        {{ hours_between('stays.entered_at', 'coalesce(stays.exited_at, ' ~ as_of() ~ ')') }}
+            as stay_hours
+    from {{ ref('int_icu_stays') }} as stays
+    cross join {{ ref('icu_signals_format') }} as signal_format
+),
+
+samples as (
+    select
+        patient_id,
+        known_at,
+        {% for concept in concepts %}
+            {% if concept in vital_signs() %}
+                {{ concept }},
+            {% else %}
+                null as {{ adapter.quote(concept) }},
+            {% endif %}
+        {% endfor %}
+        true as is_monitor
+    from {{ ref('stg_monitor_vitals') }}
+    where set_aside is null
+    union all
+    select
+        patient_id,
+        known_at,
+        {% for concept in concepts %}
+            case when concept = {{ literal(concept) }} then value end
+                as {{ adapter.quote(concept) }},
+        {% endfor %}
+        false as is_monitor
+    from {{ ref('concept_values') }}
+    where concept in ('{{ concepts | join("', '") }}')
+),
+
+-- Whole microseconds, so that rounding cannot move a sample on a boundary into the next bin.
+binned as (
+    select
+        samples.*,
+        stays.icu_stay_id,
+        ceil(
+            round({{ hours_between('stays.entered_at', 'samples.known_at') }} * 3.6e9)
+            / (stays.bin_minutes * 6e7)
+        ) - 1 as bin_index,
+        floor(round(stays.stay_hours * 3.6e9) / (stays.bin_minutes * 6e7)) as closed_bins
+    from samples
+    inner join stays on samples.patient_id = stays.patient_id
+    where stays.stay_hours >= {{ setting('icu_first_landmark_hour') }}
+),
+
+means as (
+    select
+        patient_id,
+        icu_stay_id,
+        {% for concept in concepts %}
+            {% set value = exact(adapter.quote(concept)) %}
+            cast(coalesce(
+                avg(case when is_monitor then {{ value }} end), avg({{ value }})
+            ) as float) as {{ adapter.quote(concept) }},
+        {% endfor %}
+        cast(bin_index as integer) as bin_index
+    from binned
+    where bin_index >= 0 and bin_index < closed_bins
+    group by patient_id, icu_stay_id, bin_index
+)
+
+select
+    patient_id,
+    icu_stay_id,
+    bin_index
+    {% for concept in concepts %}, {{ adapter.quote(concept) }}{% endfor %}
+from means
+where
+    {% for concept in concepts %}
+        {{ adapter.quote(concept) }} is not null{% if not loop.last %} or{% endif %}
+    {% endfor %}
+-- A batch of stays then reads only its own part of the table.
+order by icu_stay_id
