@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from tests.network.plain import plain_copy
+from benchmarks.network_plain import plain_copy
 from wardcast_models.network.architecture import ConvNet
 from wardcast_models.network.hardware import Hardware
 from wardcast_models.network.inputs import VITAL_SIGNS, InputFormat

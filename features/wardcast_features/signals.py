@@ -22,7 +22,7 @@ class WarehouseSignals:
         )
 
     def stays(self, stay_ids: Sequence[str]) -> Iterator[tuple[str, NDArray[np.float32]]]:
-        """Yield each stay that has signals, as channels by bins, with NaN where nothing is known."""
+        """Yield each stay that has signals, as channels by bins, NaN where nothing is known."""
         ordered, size = sorted(set(stay_ids)), _STAYS_PER_BIN_MINUTE * self.bin_minutes
         for start in range(0, len(ordered), size):
             yield from self._batch(ordered[start : start + size])

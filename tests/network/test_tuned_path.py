@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from tests.network.plain import by_filter, plain_copy
+from benchmarks.network_plain import by_filter, plain_copy
 from wardcast_models.network.architecture import ConvNet
 from wardcast_models.network.geometry import window_bins
 from wardcast_models.network.hardware import Hardware

@@ -8,4 +8,5 @@ def model(dbt, session):
     dbt.ref("settings")
     dbt.ref("patient_splits")
     dbt.ref("icu_scoring_rows")
+    dbt.ref("icu_signals")
     return train_if_needed(session, "icu")

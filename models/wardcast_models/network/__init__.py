@@ -1,1 +1,1 @@
-"""The convolutional network on vital signs, its saliency, and the supermodel that takes its score."""
+"""The convolutional network on vital signs, its saliency, and the supermodel that uses it."""

@@ -47,7 +47,7 @@ class ConvNet(nn.Module):
             weight, bias = layer.parameters()
             spread, centre = torch.std_mean(convolve(tape, layer), dim=0)
             spread[spread < 1e-3] = 1
-            weight /= spread[:, None, None]
+            weight.div_(spread[:, None, None])
             bias.sub_(centre).div_(spread)
             tape = pool_and_rectify(convolve(tape, layer), 1.0)
         self.dense.weight.zero_()

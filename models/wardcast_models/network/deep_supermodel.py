@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from wardcast_models.cohort import Cohort
-from wardcast_models.risk_model import NotTrainableError
 from wardcast_models.survival.supermodel import Supermodel
 
 
@@ -16,8 +14,3 @@ class DeepSupermodel(Supermodel):
         model = super().from_settings(settings)
         model.scores = ("cnn",)
         return model
-
-    def fit(self, cohort: Cohort) -> Self:
-        if "cnn" not in cohort.scores:
-            raise NotTrainableError("It needs the network's score, and cnn could not be trained.")
-        return super().fit(cohort)

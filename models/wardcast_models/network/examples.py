@@ -42,6 +42,11 @@ class Examples:
         ends = np.concatenate([hours[usable], hours[before] + WINDOW_HOURS])
         return cls(spool, chosen, ends, onsets[chosen], WINDOW_HOURS)
 
+    @staticmethod
+    def hours_beyond(labels: str) -> float:
+        """How far past a stay's last landmark these labels need its signals."""
+        return WINDOW_HOURS if labels == "paper" else 0.0
+
     @property
     def cases(self) -> NDArray[np.bool_]:
         return self.onsets <= self.hours + self.horizon

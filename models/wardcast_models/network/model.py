@@ -14,15 +14,16 @@ from numpy.typing import NDArray
 from wardcast_models.calibration import Calibrator
 from wardcast_models.cohort import Cohort, SignalSource
 from wardcast_models.folds import out_of_fold
-from wardcast_models.network import saliency
 from wardcast_models.network.architecture import ConvNet
-from wardcast_models.network.examples import LABELS, WINDOW_HOURS, Examples, stopping_slice
+from wardcast_models.network.class_tests import class_table
+from wardcast_models.network.examples import LABELS, Examples, stopping_slice
 from wardcast_models.network.geometry import window_bins
 from wardcast_models.network.hardware import Hardware
 from wardcast_models.network.inputs import InputFormat
+from wardcast_models.network.saliency import Explained
 from wardcast_models.network.shared_pass import score_windows
-from wardcast_models.network.spool import bins_by, spool_signals
-from wardcast_models.network.training import log_odds, seeded, train
+from wardcast_models.network.spool import Spool, bins_by, spool_signals
+from wardcast_models.network.training import seeded, train
 from wardcast_models.risk_model import NotTrainableError, RiskModel
 
 FEWEST_PATIENTS = 5
@@ -35,6 +36,7 @@ class VitalSignNetwork(RiskModel):
     inputs_: InputFormat
     networks_: dict[int, ConvNet]
     calibrator_: Calibrator
+    tables_: dict[str, pd.DataFrame]
 
     def __init__(
         self, filters: int = 128, max_epochs: int = 12, labels: str = "forecast", seed: int = 0
@@ -58,8 +60,7 @@ class VitalSignNetwork(RiskModel):
         if cohort.signals is None:
             raise NotTrainableError("The source has no vital signs.")
         rows = cohort.rows
-        beyond = WINDOW_HOURS if self.labels == "paper" else 0.0
-        with spool_signals(cohort.signals, rows, beyond) as spool:
+        with spool_signals(cohort.signals, rows, Examples.hours_beyond(self.labels)) as spool:
             if not spool.has_signals.any():
                 raise NotTrainableError("No ICU stay has vital signs in the 24 h up to a landmark.")
             forecast = Examples.of(spool, rows, cohort.horizon, "forecast")
@@ -71,16 +72,29 @@ class VitalSignNetwork(RiskModel):
             self.networks_ = {
                 fold: self._fit_fold(cohort, fold, examples, forecast) for fold in folds
             }
-            scores = out_of_fold(
-                self.networks_,
-                cohort.folds[forecast.rows],
-                lambda net, chosen: log_odds(net, self.inputs_, spool, forecast.ends[chosen]),
+            self._judge(cohort, spool, forecast.rows)
+        return self
+
+    def _judge(self, cohort: Cohort, spool: Spool, rows: NDArray[np.int64]) -> None:
+        """Calibrate the out-of-fold scores of these rows, and count their classes."""
+        rng = np.random.default_rng(self.seed)
+        scored = pd.concat(
+            cohort.rows.iloc[batch.rows].assign(
+                score=batch.log_odds,
+                salient=batch.classes(batch.salient_starts),
+                random=batch.classes(batch.random_starts(rng)),
             )
+            for batch in self._explain(cohort, spool, rows)
+        )
         # One map for all folds. With one each, a weak score would tell the supermodel each fold's
         # infection rate.
-        weights = rows["weight"].to_numpy(float)[forecast.rows]
-        self.calibrator_ = Calibrator.fit(scores, forecast.cases, weights)
-        return self
+        self.calibrator_ = Calibrator.fit(
+            scored["score"].to_numpy(), scored["event"].to_numpy(bool), scored["weight"].to_numpy()
+        )
+        self.tables_ = {"salient_classes": class_table(scored, rng)}
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return self.tables_
 
     def _fit_fold(
         self, cohort: Cohort, fold: int, examples: Examples, forecast: Examples
@@ -111,7 +125,7 @@ class VitalSignNetwork(RiskModel):
         for batch in self.explain(cohort):
             starts = batch.salient_starts
             results[batch.rows] = np.column_stack(
-                [batch.risk, *batch.hours(starts), batch.classes(starts)]
+                [self.calibrator_.risk(batch.log_odds), *batch.hours(starts), batch.classes(starts)]
             )
         risk, start, end, clinical_class = results.T
         return pd.DataFrame(
@@ -124,28 +138,32 @@ class VitalSignNetwork(RiskModel):
             }
         )
 
-    def explain(self, cohort: Cohort) -> Iterator[saliency.Explained]:
-        """The rows that have signals, a batch at a time, with their risks and saliency maps."""
+    def explain(self, cohort: Cohort) -> Iterator[Explained]:
+        """The rows that have signals, a batch at a time, with their scores and saliency maps."""
         if cohort.signals is None:
             return
         self._require_same_format(cohort.signals)
         with spool_signals(cohort.signals, cohort.rows) as spool:
-            rows = np.flatnonzero(spool.has_signals)
-            hours = cohort.rows["time"].to_numpy(float)[rows]
-            ends, folds = spool.ends(rows, hours), cohort.folds[rows]
-            for batch in spool.batches(ends):
-                readings = spool.read(ends[batch])
-                score = partial(_score_chosen, self.inputs_.prepare(readings), ends[batch])
-                scored = out_of_fold(self.networks_, folds[batch], score)
-                yield saliency.Explained(
-                    rows=rows[batch],
-                    risk=self.calibrator_.risk(scored[:, 0]),
-                    maps=scored[:, 1:],
-                    readings=readings,
-                    first_bins=bins_by(hours[batch], spool.bin_minutes) - spool.bins,
-                    bin_minutes=spool.bin_minutes,
-                    channels=spool.channels,
-                )
+            yield from self._explain(cohort, spool, np.flatnonzero(spool.has_signals))
+
+    def _explain(
+        self, cohort: Cohort, spool: Spool, rows: NDArray[np.int64]
+    ) -> Iterator[Explained]:
+        hours = cohort.rows["time"].to_numpy(float)[rows]
+        ends, folds = spool.ends(rows, hours), cohort.folds[rows]
+        for batch in spool.batches(ends):
+            readings = spool.read(ends[batch])
+            score = partial(_score_chosen, self.inputs_.prepare(readings), ends[batch])
+            scored = out_of_fold(self.networks_, folds[batch], score)
+            yield Explained(
+                rows=rows[batch],
+                log_odds=scored[:, 0],
+                maps=scored[:, 1:],
+                readings=readings,
+                first_bins=bins_by(hours[batch], spool.bin_minutes) - spool.bins,
+                bin_minutes=spool.bin_minutes,
+                channels=spool.channels,
+            )
 
     def _require_same_format(self, signals: SignalSource) -> None:
         trained = self.inputs_.bin_minutes, list(self.inputs_.ranges)
@@ -153,7 +171,7 @@ class VitalSignNetwork(RiskModel):
             raise ValueError(
                 f"The network was trained on {trained[0]}-minute bins of {', '.join(trained[1])}, "
                 f"but the signals are now {signals.bin_minutes}-minute bins of "
-                f"{', '.join(signals.channels)}. Set retrain to true for one run."
+                f"{', '.join(signals.channels)}. Undo that change, or set retrain."
             )
 
     def to_files(self) -> dict[str, bytes]:
@@ -176,6 +194,7 @@ class VitalSignNetwork(RiskModel):
         model = cls(**description["settings"])
         model.inputs_ = InputFormat(**description["inputs"])
         model.calibrator_ = Calibrator(**description["calibrator"])
+        model.tables_ = {}
         model.networks_ = {fold: model._new_network() for fold in description["folds"]}
         for fold, network in model.networks_.items():
             network.load_state_dict(safetensors.torch.load(files[f"fold_{fold}.safetensors"]))
@@ -187,7 +206,7 @@ def _score_chosen(
     ends: NDArray[np.int64],
     network: ConvNet,
     chosen: NDArray[np.bool_],
-) -> NDArray[np.float32]:
+) -> NDArray[np.floating]:
     return score_windows(network, windows[chosen], ends[chosen], explain=True)
 
 

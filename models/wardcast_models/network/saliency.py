@@ -14,12 +14,12 @@ from wardcast_models.network.geometry import after_convolution
 SALIENT_MINUTES = 8 * 60
 
 # The paper's Table 1, in the order of the class's bits: concept, comparison, limit.
-CONDITIONS = {
-    "tachycardia": ("heart_rate", np.greater_equal, 90.0),
-    "hypotension": ("mean_arterial_pressure", np.less_equal, 80.0),
-    "desaturation": ("spo2", np.less_equal, 95.0),
-    "hyperventilation": ("respiratory_rate", np.greater_equal, 24.0),
-}
+CONDITIONS = (
+    ("heart_rate", np.greater_equal, 90.0),  # tachycardia
+    ("mean_arterial_pressure", np.less_equal, 80.0),  # hypotension
+    ("spo2", np.less_equal, 95.0),  # desaturation
+    ("respiratory_rate", np.greater_equal, 24.0),  # hyperventilation
+)
 CLASSES = 2 ** len(CONDITIONS)
 
 
@@ -30,7 +30,7 @@ def smoe(convolved: Tensor) -> Tensor:
     return mean * (mean.log2() - activations.log2_().mean(dim=1))
 
 
-def combine_layers(layers: Sequence[NDArray[np.float32]], bins: int) -> NDArray[np.float32]:
+def combine_layers(layers: Sequence[NDArray[np.float32]], bins: int) -> NDArray[np.floating]:
     """One map from 0 to 1 per window, from each layer's statistic as windows by positions.
 
     The weights rise with depth, as in Mundhenk et al.: deeper layers are nearer the decision.
@@ -58,7 +58,7 @@ class Explained:
     """
 
     rows: NDArray[np.int64]
-    risk: NDArray[np.float64]
+    log_odds: NDArray[np.float64]
     maps: NDArray[np.float64]
     readings: NDArray[np.float32]
     first_bins: NDArray[np.int64]
@@ -91,7 +91,7 @@ class Explained:
         """The control: one of the intervals that could have been the salient one."""
         return rng.integers(self._earliest_starts, self._latest_start, endpoint=True)
 
-    def hours(self, starts: NDArray[np.int64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def hours(self, starts: NDArray[np.int64]) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """When these intervals start and end, in hours since ICU entry."""
         first, hours_per_bin = self.first_bins + starts, self.bin_minutes / 60
         return np.maximum(first, 0) * hours_per_bin, (first + self._width) * hours_per_bin
@@ -103,7 +103,7 @@ class Explained:
         with np.errstate(invalid="ignore"):
             means = np.nansum(interval, axis=1) / np.isfinite(interval).sum(axis=1)
         classes = np.zeros(len(starts), np.int64)
-        for bit, (concept, meets, limit) in enumerate(CONDITIONS.values()):
+        for bit, (concept, meets, limit) in enumerate(CONDITIONS):
             if concept in self.channels:
                 classes += meets(means[:, self.channels.index(concept)], limit) * 2**bit
         return classes

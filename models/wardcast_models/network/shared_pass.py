@@ -77,7 +77,7 @@ def _run(network: ConvNet, tape: Tape, explain: bool) -> tuple[torch.Tensor, lis
 @torch.no_grad()
 def score_windows(
     network: ConvNet, windows: NDArray[np.float32], ends: NDArray[np.int64], explain: bool = False
-) -> NDArray[np.float32]:
+) -> NDArray[np.floating]:
     """Each window's log-odds in column 0 and, with `explain`, its saliency at each bin after that.
 
     `ends` has each window's last bin on a common clock. Neighbours in time should be adjacent.

@@ -21,7 +21,7 @@ from wardcast_models.network.inputs import InputFormat
 from wardcast_models.network.shared_pass import score_windows
 from wardcast_models.network.spool import Spool
 
-logger = logging.getLogger("wardcast")
+_log = logging.getLogger("wardcast")
 
 BATCH = 32
 LEARNING_RATE = 1e-3
@@ -58,7 +58,7 @@ def learn_batch(
     optimiser.step()
 
 
-def log_odds(
+def _log_odds(
     network: ConvNet, inputs: InputFormat, spool: Spool, ends: NDArray[np.int64]
 ) -> NDArray[np.float64]:
     scores = np.zeros(len(ends))
@@ -107,9 +107,9 @@ def train(
             average.update_parameters(network)
             step += 1
         averaged = cast(ConvNet, average.module)
-        scores = log_odds(averaged, inputs, stopping.spool, stopping.ends)
+        scores = _log_odds(averaged, inputs, stopping.spool, stopping.ends)
         loss, shift = _centred_loss(scores, stopping.cases)
-        logger.info("%s: epoch %d of at most %d, loss %.4f", name, epoch, max_epochs, loss)
+        _log.info("%s: epoch %d of at most %d, loss %.4f", name, epoch, max_epochs, loss)
         if loss < best_loss:
             best_loss, best_epoch, best_step = loss, epoch, step
             best = copy.deepcopy(averaged.state_dict())

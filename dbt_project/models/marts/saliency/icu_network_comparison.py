@@ -1,0 +1,8 @@
+"""One row per learner and metric, when network_study is on."""
+
+from wardcast.stages.network_study import comparison
+
+
+def model(dbt, session):
+    dbt.ref("icu_models")
+    return comparison(session)

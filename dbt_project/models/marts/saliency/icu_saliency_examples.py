@@ -1,0 +1,8 @@
+"""One row per example window and bin."""
+
+from wardcast.stages.network_study import example_maps
+
+
+def model(dbt, session):
+    dbt.ref("icu_scores")
+    return example_maps(session)
