@@ -24,3 +24,16 @@ models:
         description: >
           Bin i holds what became known later than i, and no later than i + 1, bin widths after ICU
           entry.
+
+unit_tests:
+  - name: bins_are_hourly_without_a_usable_monitor_sample
+    model: icu_signals_format
+    overrides:
+      vars: {cnn_bin_minutes: 5}
+    given:
+      - input: ref('stg_monitor_vitals')
+        rows:
+          - {patient_id: p, heart_rate: 80, set_aside: not yet known}
+    expect:
+      rows:
+        - {bin_minutes: 60}
