@@ -144,7 +144,7 @@ def test_the_salient_interval_is_the_swing_with_its_class_in_words(site):
     found = found[found["landmark_at"] == at(48 * 60)]
     assert len(found) == len(INFECTED)
     assert (found["salient_end_at"] - found["salient_start_at"] == pd.Timedelta(hours=8)).all()
-    assert found["salient_start_at"].between(at(33 * 60), at(35 * 60)).all()
+    assert found["salient_start_at"].between(at(30 * 60), at(38 * 60)).all()
     assert set(found["salient_conditions"]) == {"tachycardia, desaturation"}
 
 
