@@ -42,13 +42,14 @@ DRUG_CASES = {
     ("Heparin", "SC"): ("", None),
     ("Newcillin in sodium chloride", "IV"): ("", None),
     ("'; -- .* % _ (", "IV"): ("", None),
-    # These three rest on the site's own dictionaries.
+    # These rest on the site's own dictionaries.
     ("Trial drug X.1 (blinded)", "IV"): ("meropenem", TREATMENT),
     ("Trial drug XY1", "IV"): ("", None),
+    ("Cefazolin", "PO"): ("cefazolin", TREATMENT),
     ("Azithromycin", "NG"): ("azithromycin", PROPHYLAXIS),
 }
 
 SITE_DICTIONARIES = {
     "drug_names": "name,ingredient\ntrial drug X.1,Meropenem\n.*,meropenem",
-    "prophylaxis": "ingredient,route\nazithromycin,PO",
+    "prophylaxis": "ingredient,route,is_prophylaxis\nazithromycin,PO,\ncefazolin,oral,false",
 }

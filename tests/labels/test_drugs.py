@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from tests.labels.drug_cases import DRUG_CASES
-from tests.sites import query
+from tests.labels.records import Records
+from tests.sites import dbt, make_site, query, write_tables
 from wardcast.paths import DBT_PROJECT
 
 
@@ -56,3 +57,13 @@ def test_dictionaries_name_only_known_ingredients():
     assert set(dictionary("prophylaxis")["ingredient"]) <= known
     assert set(dictionary("drug_combinations").to_numpy().ravel()) <= known
     assert not set(dictionary("drug_names")["name"]) & known
+
+
+def test_a_dictionary_row_that_could_never_match_stops_the_run(tmp_path):
+    site = make_site(tmp_path / "site", Records().patient("a").admit().write(tmp_path / "data"))
+    write_tables(
+        site.folder / "dictionaries", prophylaxis="ingredient,route\nAncef,IV\ncefuroxime,vein"
+    )
+    printed = dbt(site, "run", "--select", "+int_drug_orders", succeeds=False)
+    assert 'prophylaxis.csv has "Ancef" under ingredient: write an ingredient' in printed
+    assert 'prophylaxis.csv has "vein" under route' in printed

@@ -25,7 +25,6 @@ parts as (
         matches.text,
         matches.ingredient
     from {{ whole_word_matches('names', 'spellings') }} as matches
-    -- A spelling of an ingredient that the dictionary lacks leaves the name listed as unknown.
     inner join {{ source('dictionaries', 'drugs') }} as drugs
         on matches.ingredient = lower(drugs.ingredient)
     -- A known diluent or salt must not hide an unknown drug before it.

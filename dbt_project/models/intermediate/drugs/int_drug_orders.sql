@@ -1,5 +1,7 @@
 -- One row per order and ingredient, for antimicrobials and acid suppressants.
 -- The flags for a kind of drug hold whatever the route: combine them with `is_systemic`.
+{% do check_drug_dictionaries() %}
+
 with orders as (
     select
         orders.*,
@@ -27,12 +29,13 @@ with orders as (
 ),
 
 prophylaxis as (
-    select distinct
+    select
         lower(listed.ingredient) as ingredient,
-        case when lower(listed.route) = 'any' then 'any' else routes.route_kind end as route_kind
+        case when lower(listed.route) = 'any' then 'any' else routes.route_kind end as route_kind,
+        bool_and(coalesce(listed.is_prophylaxis, true)) as is_listed
     from {{ source('dictionaries', 'prophylaxis') }} as listed
     inner join {{ ref('int_drug_routes') }} as routes on listed.route = routes.route
-    where coalesce(listed.is_prophylaxis, true)
+    group by all
 )
 
 select
@@ -58,7 +61,8 @@ select
     orders.is_high_risk,
     orders.is_proton_pump_inhibitor,
     orders.is_h2_antagonist,
-    coalesce(prophylaxis.ingredient, any_route.ingredient) is not null as is_prophylaxis,
+    -- A site's "false" overrules the default list, however either spells the route.
+    coalesce(least(prophylaxis.is_listed, any_route.is_listed), false) as is_prophylaxis,
     is_systemic and orders.is_antimicrobial and not is_prophylaxis as is_treatment,
     orders.treats_cdi_in_gut and orders.route_kind = 'enteral' as is_cdi_treatment
 from orders
