@@ -94,7 +94,8 @@ def site(tmp_path_factory):
             ) as reasons (task, stay_id, scored_at, reason_rank, reason)
         """)
     parents = "settings +icu_infections +cdi_events +int_unit_stays +stg_devices"
-    dbt(site, "run", "--select", "marts.evidence", "marts.alerts", *parents.split())
+    tested = "evidence_estimates+1 score_distributions marts.alerts"
+    dbt(site, "run", "--select", f"{parents} {tested}")
     return site
 
 
