@@ -49,7 +49,7 @@ class FeatureView(Protocol):
         """Features (all, unless named) for rows of `stay_id` and `scored_at`, in their order."""
 
 
-def _registered(backend: SQLBackend, name: str, columns: Mapping[str, object]) -> ibis.Table:
+def registered(backend: SQLBackend, name: str, columns: Mapping[str, object]) -> ibis.Table:
     table = pa.table(columns)
     backend.con.register(name, table)
     return ibis.table(ibis.Schema.from_pyarrow(table.schema), name)
@@ -64,7 +64,7 @@ def _matching(
         "_scored_at": pa.array(rows["scored_at"], pa.timestamp("us")),
         "_position": np.arange(len(rows)),
     }
-    requests = _registered(backend, "wardcast_requests", keys)
+    requests = registered(backend, "wardcast_requests", keys)
     matches = [table[stay] == requests["_stay_id"], table[time] == requests["_scored_at"]]
     return table.join(requests, matches)
 
@@ -135,7 +135,7 @@ class LongView:
         concepts = list(dict.fromkeys(name.partition("__")[0] for name in names))
         measures = list(dict.fromkeys(name.partition("__")[2] for name in names))
         numbered = {"concept": concepts, "_concept": np.arange(len(concepts))}
-        numbers = _registered(backend, "wardcast_concepts", numbered)
+        numbers = registered(backend, "wardcast_concepts", numbered)
         table = feature_table(backend, self.table).join(numbers, "concept")
         found = _matching(backend, table, "admission_id", "scored_at", rows)
 

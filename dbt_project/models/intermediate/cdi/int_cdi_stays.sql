@@ -1,4 +1,4 @@
--- One row per admission that is scored at least once, with what ended its time at risk.
+-- One row per admission, with what ended its time at risk. Scoring starts on day 2.
 with positives as (
     select
         admission_id,
@@ -34,19 +34,13 @@ stays as (
     from {{ ref('int_admissions') }} as admissions
     left join positives
         on admissions.admission_id = positives.admission_id and positives.position = 1
-),
-
-bounded as (
-    select
-        *,
-        {{ calendar_day('first_midnight') }} as calendar_days_before,
-        least(
-            {{ day_from_midnight('first_midnight', 'least(positive_at, left_at)') }},
-            cast(floor({{ hours_between('first_midnight', as_of()) }} / 24) as integer) + 1
-        ) as last_scored_day
-    from stays
 )
 
-select *
-from bounded
-where last_scored_day >= 2
+select
+    *,
+    {{ calendar_day('first_midnight') }} as calendar_days_before,
+    least(
+        {{ day_from_midnight('first_midnight', 'least(positive_at, left_at)') }},
+        cast(floor({{ hours_between('first_midnight', as_of()) }} / 24) as integer) + 1
+    ) as last_scored_day
+from stays
