@@ -1,38 +1,60 @@
--- One row: the moment up to which the data is complete.
--- Planned stop times and assumed delays are not records, so they are not listed here.
-{% set recorded_times = {
-    'src_admissions': ['admitted_at', 'discharged_at', 'died_at'],
-    'src_unit_stays': ['entered_at', 'left_at'],
-    'src_observations': ['observed_at', 'available_at'],
-    'src_monitor_vitals': ['observed_at'],
-    'src_medications': ['started_at'],
-    'src_microbiology': ['collected_at', 'available_at'],
-    'src_devices': ['started_at'],
-    'src_notes': ['written_at', 'available_at'],
-    'src_infection_onsets': ['onset_at', 'available_at'],
-} %}
+-- One row: the moment up to which the data is complete. A bad row does not move it, and nor does
+-- a planned stop, an end that lies in the future or an assumed delay.
+{% set event_tables = [
+    'monitor_vitals', 'medications', 'microbiology', 'devices', 'notes', 'infection_onsets',
+] %}
 
-with present as (
-    select
-        {% if setting('shifted_dates') %}
-            cast('9000-01-01' as timestamp) as future_after
-        {% else %}
-            {{ wall_clock() }} as future_after
-        {% endif %}
+with admissions as (
+    select *
+    from {{ delivered_rows('admissions') }}
+    where fault is null
+),
+
+unit_stays as (
+    select stays.*
+    from {{ delivered_rows('unit_stays') }} as stays
+    inner join admissions on stays.admission_id = admissions.admission_id
+    where
+        stays.fault is null
+        and (
+            admissions.discharged_at is null
+            or stays.entered_at <= {{ end_if_date('admissions.discharged_at') }}
+        )
+),
+
+latest_movement as (
+    select max(movements.recorded_at) as recorded_at
+    from (
+        select {{ last_recorded('admissions') }} as recorded_at from admissions
+        union all
+        select {{ last_recorded('unit_stays') }} as recorded_at from unit_stays
+    ) as movements
+),
+
+-- Few readings are newer than the last movement of a patient, and only those need converting.
+newer_observations as (
+    select *
+    from {{ ref('src_observations') }}
+    where
+        greatest(observed_at, available_at) > (select max(m.recorded_at) from latest_movement as m)
+        and _fault is null
 ),
 
 latest as (
-    {% for table, columns in recorded_times.items() %}
-        select
-            greatest(
-                {% for column in columns %}
-                    max(case when {{ column }} <= future_after then {{ column }} end),
-                {% endfor %}
-                null
-            ) as recorded_at
-        from {{ ref(table) }}
-        cross join present
-        {% if not loop.last %}union all{% endif %}
+    select recorded_at from latest_movement
+    union all
+    select {{ last_recorded('observations') }} as recorded_at
+    from {{ measured_rows('newer_observations', 'newer_observations') }}
+    where
+        unmeasured is null
+        and patient_id in (select known.patient_id from {{ ref('known_patients') }} as known)
+    {% for table in event_tables %}
+        union all
+        select {{ last_recorded(table) }} as recorded_at
+        from {{ ref('src_' ~ table) }}
+        where
+            _fault is null
+            and patient_id in (select known.patient_id from {{ ref('known_patients') }} as known)
     {% endfor %}
 )
 
@@ -42,5 +64,4 @@ select
     {% else %}
         (select max(latest.recorded_at) from latest) as as_of,
     {% endif %}
-    future_after
-from present
+    {{ future_after() }} as future_after

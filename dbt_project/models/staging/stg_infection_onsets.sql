@@ -3,7 +3,7 @@ with timed as (
     select
         *,
         greatest({{ end_if_date('onset_at') }}, {{ end_if_date('available_at') }}) as known_at
-    from {{ ref('src_infection_onsets') }}
+    from {{ event_rows('infection_onsets') }}
 )
 
 select
@@ -12,5 +12,5 @@ select
     onset_at_is_date,
     known_at,
     _file,
-    case when known_at > {{ as_of() }} then 'not yet known' end as set_aside
+    {{ unusable_or_unknown('known_at') }} as set_aside
 from timed

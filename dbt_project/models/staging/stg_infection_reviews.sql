@@ -3,7 +3,7 @@ with timed as (
     select
         *,
         greatest({{ end_if_date('onset_at') }}, {{ end_if_date('available_at') }}) as known_at
-    from {{ ref('src_infection_reviews') }}
+    from {{ event_rows('infection_reviews') }}
 )
 
 select
@@ -13,5 +13,5 @@ select
     decision,
     known_at,
     _file,
-    case when known_at > {{ as_of() }} then 'not yet known' end as set_aside
+    {{ unusable_or_unknown('known_at') }} as set_aside
 from timed

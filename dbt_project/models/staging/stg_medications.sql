@@ -8,8 +8,5 @@ select
     {{ end_if_date('started_at') }} as known_at,
     {{ once_past(end_if_date('stopped_at')) }} as stopped_at,
     _file,
-    case
-        when {{ end_if_date('stopped_at') }} < started_at then 'stops before it starts'
-        when {{ end_if_date('started_at') }} > {{ as_of() }} then 'not yet known'
-    end as set_aside
-from {{ ref('src_medications') }}
+    {{ unusable_or_unknown(end_if_date('started_at')) }} as set_aside
+from {{ event_rows('medications') }}

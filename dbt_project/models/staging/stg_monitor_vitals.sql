@@ -7,17 +7,33 @@ with limits as (
             {%- if not loop.last %},{% endif %}
         {% endfor %}
     from {{ source('dictionaries', 'concepts') }}
+),
+
+samples as (
+    select
+        *,
+        {% for sign in vital_signs() %}
+            case
+                when {{ sign }} between {{ sign }}_minimum and {{ sign }}_maximum then {{ sign }}
+            end as plausible_{{ sign }},
+        {% endfor %}
+        {{ end_if_date('observed_at') }} as known_at
+    from {{ event_rows('monitor_vitals') }}
+    cross join limits
 )
 
 select
     patient_id,
-    observed_at as known_at,
+    known_at,
     {% for sign in vital_signs() %}
-        case
-            when {{ sign }} between {{ sign }}_minimum and {{ sign }}_maximum then {{ sign }}
-        end as {{ sign }},
+        plausible_{{ sign }} as {{ sign }},
     {% endfor %}
     _file,
-    case when observed_at > {{ as_of() }} then 'not yet known' end as set_aside
-from {{ ref('src_monitor_vitals') }}
-cross join limits
+    case
+        {% for sign in vital_signs() %}
+            when {{ sign }} is not null and plausible_{{ sign }} is null
+                then 'an implausible sign is left empty'
+        {% endfor %}
+    end as remark,
+    {{ unusable_or_unknown('known_at') }} as set_aside
+from samples

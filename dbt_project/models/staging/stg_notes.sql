@@ -9,16 +9,16 @@ with timed as (
                 {{ add_hours('written_at', setting('note_delay_hours')) }}
             )
         ) as known_at
-    from {{ ref('src_notes') }}
+    from {{ event_rows('notes') }}
 )
 
 select
     note_id,
     patient_id,
     note_type,
-    text,
+    case when unusable is null then text end as text,
     written_at,
     known_at,
     _file,
-    case when known_at > {{ as_of() }} then 'not yet known' end as set_aside
+    {{ unusable_or_unknown('known_at') }} as set_aside
 from timed

@@ -3,10 +3,14 @@ select
     patient_id,
     birth_date,
     case
-        when lower(sex) in ('f', 'female') then 'female'
-        when lower(sex) in ('m', 'male') then 'male'
+        when lower(sex) in ('f', 'female', 'woman') then 'female'
+        when lower(sex) in ('m', 'male', 'man') then 'male'
     end as sex,
     ethnicity,
     _file,
-    case when patient_id is null then 'empty patient_id' end as set_aside
-from {{ ref('src_patients') }}
+    case
+        when lower(sex) not in ('f', 'female', 'woman', 'm', 'male', 'man')
+            then 'sex is neither female nor male, and is left empty'
+    end as remark,
+    fault as set_aside
+from {{ delivered_rows('patients') }}

@@ -72,7 +72,7 @@ def _files(table: Table, site: Site, settings: Settings) -> list[File]:
         return dictionary_files(table, site)
     if _is_mapped(table, settings):
         return []
-    folder = (site.folder / Path(settings[table.path_setting]).expanduser()).resolve()
+    folder = Path(settings[table.path_setting]).resolve()
     files = find_files(folder, table.path)
     if table.required and not files:
         name = table.path

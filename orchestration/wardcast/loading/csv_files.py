@@ -26,7 +26,7 @@ _MALFORMED = """case
     when bool_or(error_type = 'INVALID ENCODING') then 'row is not UTF-8'
     when bool_or(error_type = 'UNQUOTED VALUE') then 'row has a stray quote'
     else 'row has too few or too many columns'
-end"""
+end || ' (row ' || line || ')'"""
 
 
 def parse_files(

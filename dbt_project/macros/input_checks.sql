@@ -1,0 +1,133 @@
+{# The checks that every input table shares, driven by models/sources/contract/_contract.yml. #}
+
+{# What is wrong with a row taken by itself, or null. #}
+{% macro row_fault(table) -%}
+    case
+        when _unreadable is not null then _unreadable
+    {%- for column in contract_columns(table) %}
+        {%- set name, meta = column.name, column.config.meta %}
+        {%- if meta.get('required') %}
+        when {{ name }} is null then 'empty {{ name }}'
+        {%- endif %}
+        {%- if meta.get('ends') %}
+        when {{ name }} < {{ meta.ends }}
+            and (not {{ name }}_is_date or {{ name }} < date_trunc('day', {{ meta.ends }}))
+            then '{{ name }} before {{ meta.ends }}'
+        when {{ hours_between(meta.ends, name) }} > {{ setting('max_stay_days') * 24 }}
+            then '{{ name }} too long after {{ meta.ends }}'
+        {%- elif column.data_type == 'timestamp' %}
+        when {{ name }} > {{ future_after() }} then '{{ name }} in the future'
+        {%- endif %}
+        {%- if meta.get('words') is mapping %}
+        when {{ name }} not in ('{{ meta.words | join("', '") }}') then 'unmapped {{ name }}'
+        {%- endif %}
+    {%- endfor %}
+    {%- if table == 'notes' %}
+        when length(text) > {{ setting('max_note_characters') }} then 'text too long'
+    {%- endif %}
+    end
+{%- endmacro %}
+
+
+{# Later times cannot be records. Shifted dates may lie in any century. #}
+{% macro future_after() -%}
+    {{ "cast('9000-01-01' as timestamp)" if setting('shifted_dates') else wall_clock() }}
+{%- endmacro %}
+
+
+{#
+    A subquery: an input table's rows, each with `fault`, which is null for the one delivery
+    of a record that counts. Only rows whose key's hash occurs twice are sorted.
+#}
+{% macro delivered_rows(table) -%}
+    {%- set rows = ref('src_' ~ table) -%}
+    {%- set meta = graph.sources['source.wardcast.contract.' ~ table].config.meta if execute else {} -%}
+    {%- set columns = contract_columns(table) | map(attribute='name') | join(', ') -%}
+    {%- set key = meta.key | join(', ') if 'key' in meta else columns -%}
+    (
+        with repeated as (
+            select hash({{ key }}) as key_hash
+            from {{ rows }}
+            group by hash({{ key }})
+            having count(*) > 1
+        )
+
+        select *, _fault as fault
+        from {{ rows }}
+        where not exists (select 1 from repeated where key_hash = hash({{ key }}))
+        union all
+        select
+            *,
+            case
+                when _fault is not null then _fault
+                when row_number() over (
+                    partition by _fault, {{ columns }}
+                    order by {{ file_order('_file') }} desc
+                    {%- for column in contract_columns(table) if column.data_type == 'timestamp' -%}
+                        , {{ column.name }}_is_date desc
+                    {%- endfor %}
+                ) > 1 then 'duplicate row'
+                when rank() over (
+                    partition by _fault, {{ key }} order by {{ file_order('_file') }} desc
+                ) > 1 then 'replaced by a later row'
+                {%- if meta.get('one_row_per_key') %}
+                when min(hash({{ columns }})) over (partition by _fault, {{ key }}, _file)
+                    < max(hash({{ columns }})) over (partition by _fault, {{ key }}, _file)
+                    then 'conflicting rows for one {{ key }}'
+                {%- endif %}
+            end as fault
+        from {{ rows }}
+        where exists (select 1 from repeated where key_hash = hash({{ key }}))
+    )
+{%- endmacro %}
+
+
+{# A subquery: the same for a table of events, whose `unusable` also requires a known patient. #}
+{% macro event_rows(table) -%}
+    (
+        select
+            events.*,
+            coalesce(
+                events.fault, case when known.patient_id is null then 'unknown patient_id' end
+            ) as unusable
+        from {{ delivered_rows(table) }} as events
+        left join {{ ref('known_patients') }} as known on events.patient_id = known.patient_id
+    )
+{%- endmacro %}
+
+
+{# The reason to set an event aside, unless a table has reasons of its own. #}
+{% macro unusable_or_unknown(known_at) -%}
+    coalesce(unusable, case when {{ known_at }} > {{ as_of() }} then 'not yet known' end)
+{%- endmacro %}
+
+
+{# `Central line` and `central-line` are both central_line. #}
+{% macro as_word(text) -%}
+    replace(replace(lower(trim({{ text }})), ' ', '_'), '-', '_')
+{%- endmacro %}
+
+
+{# Aggregate: the latest time that a table's rows record as past. #}
+{% macro last_recorded(table) -%}
+    greatest(
+        {%- for column in contract_columns(table)
+            if column.data_type == 'timestamp' and not column.config.meta.get('planned') %}
+        max(case when {{ column.name }} <= {{ future_after() }} then {{ column.name }} end),
+        {%- endfor %}
+        null
+    )
+{%- endmacro %}
+
+
+{% macro stop_on_bad_input(gate) %}
+    {%- if execute -%}
+        {%- set messages = run_query('select message from ' ~ gate ~ ' order by source_table') -%}
+        {%- if messages.rows | length > 0 -%}
+            {{ exceptions.raise_database_error(
+                messages.columns[0].values() | join('\n')
+                ~ '\nstaging.rows_set_aside in warehouse.duckdb lists the rows. Nothing was published.'
+            ) }}
+        {%- endif -%}
+    {%- endif -%}
+{% endmacro %}

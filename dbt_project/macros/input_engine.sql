@@ -1,0 +1,21 @@
+{# The SQL of the input checks that differs between engines. #}
+
+{% macro to_wall_clock(instant) -%}
+    {{ return(adapter.dispatch('to_wall_clock', 'wardcast')(instant)) }}
+{%- endmacro %}
+
+{% macro default__to_wall_clock(instant) -%}
+    timezone({{ literal(setting('timezone')) }}, {{ instant }})
+{%- endmacro %}
+
+
+{# Text that sorts file names with their numbers by size: day9 before day10. #}
+{% macro file_order(name) -%}
+    {{ return(adapter.dispatch('file_order', 'wardcast')(name)) }}
+{%- endmacro %}
+
+{% macro default__file_order(name) -%}
+    regexp_replace(
+        regexp_replace({{ name }}, '(\d+)', '{{ '0' * 20 }}\1', 'g'), '0*(\d{20})', '\1', 'g'
+    )
+{%- endmacro %}

@@ -1,0 +1,88 @@
+-- One row per input table, file and fate of its rows. `unmapped_name` is the word to add to a
+-- dictionary, and `remark` what was done to rows that are used.
+{% set with_remarks = ['patients', 'admissions', 'monitor_vitals', 'microbiology'] %}
+
+with counted as (
+    {% for table in contract_tables() %}
+        select
+            '{{ table }}' as source_table,
+            _file as file,
+            set_aside,
+            {% if table in with_remarks %}
+                case when set_aside is null then remark end as remark,
+            {% else %}
+                cast(null as string) as remark,
+            {% endif %}
+            case
+                {% if table == 'observations' %}
+                    when set_aside = 'unmapped concept' then concept
+                    when set_aside = 'unmapped unit' then concat(given_unit, ' for ', concept)
+                {% elif table == 'microbiology' %}
+                    when set_aside = 'unmapped test' then test
+                {% elif table == 'devices' %}
+                    when set_aside = 'unmapped device' then device
+                {% endif %}
+                when false then cast(null as string)
+            end as unmapped_name,
+            count(*) as row_count
+        from {{ ref('stg_' ~ table) }}
+        group by all
+        {% if not loop.last %}union all{% endif %}
+    {% endfor %}
+),
+
+-- The number of a malformed row follows its reason, in brackets.
+merged as (
+    select
+        source_table,
+        file,
+        split_part(set_aside, ' (', 1) as reason,
+        remark,
+        unmapped_name,
+        cast(sum(row_count) as bigint) as row_count
+    from counted
+    group by all
+)
+
+select
+    *,
+    -- What a sound feed also holds has no cure, and does not count as bad.
+    case
+        when
+            reason in (
+                'not yet known', 'duplicate row', 'replaced by a later row', 'empty value',
+                'empty text', 'unmapped concept', 'unmapped unit', 'unmapped test',
+                'unmapped device', 'its admission is set aside', 'entered_at after discharge',
+                -- Pharmacy systems record an order that was withdrawn this way.
+                'stopped_at before started_at'
+            )
+            then null
+        when reason = 'row is not UTF-8' then 'Save the file as UTF-8.'
+        when reason in ('row is too long', 'text too long')
+            then 'Shorten the text, or raise max_note_characters.'
+        when reason like 'row %'
+            then 'Give each row one value per heading, and quote values that hold the separator.'
+        when reason like '% is not a date' or reason like '% is not a timestamp'
+            then 'Write dates as YYYY-MM-DD and times as YYYY-MM-DD HH:MM:SS.'
+        when reason like '% is not yes or no' or reason like '% is not a boolean'
+            then 'Write true or false.'
+        when reason like '% is not a %' then 'Write a number, or leave the value empty.'
+        when reason like 'empty %' then 'Fill the column in.'
+        when reason like '% in the future'
+            then 'Check the timezone setting, or set shifted_dates if dates were moved on purpose.'
+        when reason like '% too long after %' then 'Correct the times, or raise max_stay_days.'
+        when reason = 'never closed' then 'Fill in discharged_at, or raise max_open_stay_days.'
+        when reason like 'never closed, %' then 'Fill in discharged_at.'
+        when reason like 'overlaps %' then 'Correct admitted_at and discharged_at.'
+        when reason like '% before %' then 'Correct the times, and check the order of day and month.'
+        when reason like 'conflicting %'
+            then 'Keep one row for each, or deliver the correction in a later file.'
+        when reason like 'unknown %'
+            then 'Write identifiers alike in every table, with any leading zeros.'
+        when reason = 'implausible value'
+            then 'Check the unit column, or widen the range in dictionaries/concepts.csv.'
+        when reason = 'unmapped result' then 'Write positive, negative, cancelled or nothing.'
+        when reason = 'unmapped decision' then 'Write confirm, reject or add.'
+        when reason is not null then 'Correct these rows.'
+    end as cure
+from merged
