@@ -45,6 +45,7 @@ select
     *,
     {{ row_fault(table) }} as _fault
 from typed
+{{ unless_forgotten(table) }}
     {%- endif -%}
 {% endmacro %}
 
@@ -97,5 +98,25 @@ from typed
         cast({{ to_wall_clock(column.name) }} as {{ column.data_type }})
     {%- else -%}
         try_cast({{ column.name }} as {{ column.data_type }})
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The optional columns that a table's mapping leaves out. #}
+{% macro unmapped_columns(table) %}
+    {%- set origin = contract_origin(table) -%}
+    {%- set given = column_types(origin) if execute else {} -%}
+    {{ return(contract_columns(table) | map(attribute='name') | reject('in', given) | list) }}
+{% endmacro %}
+
+
+{# The loader keeps forgotten patients out of files, but a mapping may read from anywhere. #}
+{% macro unless_forgotten(table) -%}
+    {%- if table in setting('mapped_tables')
+        and run_query('select 1 from registry.forgotten limit 1').rows | length > 0 %}
+where not exists (
+    select 1 from registry.forgotten
+    where digest = {{ sha256_hex("'admission:' || admission_id" if table == 'unit_stays' else 'patient_id') }}
+)
     {%- endif -%}
 {%- endmacro %}

@@ -108,12 +108,32 @@
 {%- endmacro %}
 
 
-{# Aggregate: the latest time that a table's rows record as past. #}
+{# The columns of a table that hold the time at which something happened. #}
+{% macro recorded_times(table) %}
+    {%- set names = [] -%}
+    {%- for column in contract_columns(table) if column.data_type == 'timestamp' -%}
+        {%- do names.append(column.name) if not column.config.meta.get('planned') -%}
+    {%- endfor -%}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{# Aggregate: the latest of those times that is past. #}
 {% macro last_recorded(table) -%}
     greatest(
-        {%- for column in contract_columns(table)
-            if column.data_type == 'timestamp' and not column.config.meta.get('planned') %}
-        max(case when {{ column.name }} <= {{ future_after() }} then {{ column.name }} end),
+        {%- for name in recorded_times(table) %}
+        max(case when {{ name }} <= {{ future_after() }} then {{ name }} end),
+        {%- endfor %}
+        null
+    )
+{%- endmacro %}
+
+
+{# Aggregate: the earliest of them that is not. #}
+{% macro first_in_future(table) -%}
+    least(
+        {%- for name in recorded_times(table) %}
+        min(case when {{ name }} > {{ future_after() }} then {{ name }} end),
         {%- endfor %}
         null
     )

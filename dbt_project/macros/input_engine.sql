@@ -19,3 +19,12 @@
         regexp_replace({{ name }}, '(\d+)', '{{ '0' * 20 }}\1', 'g'), '0*(\d{20})', '\1', 'g'
     )
 {%- endmacro %}
+
+
+{% macro sha256_hex(text) -%}
+    {{ return(adapter.dispatch('sha256_hex', 'wardcast')(text)) }}
+{%- endmacro %}
+
+{% macro default__sha256_hex(text) -%}
+    sha256({{ text }})
+{%- endmacro %}

@@ -56,6 +56,13 @@ latest as (
             _fault is null
             and patient_id in (select known.patient_id from {{ ref('known_patients') }} as known)
     {% endfor %}
+),
+
+future as (
+    {% for table in ['admissions', 'unit_stays', 'observations'] + event_tables %}
+        select {{ first_in_future(table) }} as recorded_at from {{ ref('src_' ~ table) }}
+        {% if not loop.last %}union all{% endif %}
+    {% endfor %}
 )
 
 select
@@ -64,4 +71,10 @@ select
     {% else %}
         (select max(latest.recorded_at) from latest) as as_of,
     {% endif %}
-    {{ future_after() }} as future_after
+    {{ future_after() }} as future_after,
+    -- When the same files would give another result.
+    {% if setting('shifted_dates') %}
+        cast(null as timestamp) as next_future_at
+    {% else %}
+        (select min(future.recorded_at) from future) as next_future_at
+    {% endif %}

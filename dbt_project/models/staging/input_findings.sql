@@ -27,8 +27,17 @@ with counted as (
             count(*) as row_count
         from {{ ref('stg_' ~ table) }}
         group by all
-        {% if not loop.last %}union all{% endif %}
+        union all
     {% endfor %}
+    select
+        source_table,
+        file,
+        reason as set_aside,
+        null as remark,
+        null as unmapped_name,
+        row_count
+    from {{ source('loader', 'source_rows') }}
+    where row_count > 0
 ),
 
 -- The number of a malformed row follows its reason, in brackets.

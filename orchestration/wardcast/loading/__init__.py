@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -11,12 +12,14 @@ from duckdb import DuckDBPyConnection
 from wardcast.errors import WardcastError
 from wardcast.loading.dictionaries import create_dictionary, dictionary_files
 from wardcast.loading.file_tables import read_files
-from wardcast.loading.files import File, find_files, reading, stamp, stamps_below
+from wardcast.loading.files import File, find_files, paths_below, reading, stamp
+from wardcast.loading.forgotten import forgotten_digests, is_forgotten
 from wardcast.loading.ledger import FileRecord, TableRecord, digest, read_ledger, write_record
+from wardcast.loading.summary import write_summary
 from wardcast.loading.tables import Table
 from wardcast.settings import Settings
 from wardcast.site import Site
-from wardcast.sql import identifier, literal
+from wardcast.sql import identifier
 
 _FILE_SETTINGS = ("timezone", "date_order", "decimal_mark", "max_note_characters")
 
@@ -28,15 +31,16 @@ def load_sources(
     sources: Sequence[Mapping[str, Any]],
 ) -> None:
     """Create every source table that this site reads. `sources` are dbt's source nodes."""
+    forgotten = forgotten_digests(connection)
     tables = [
         table
-        for table in map(Table.from_node, sources)
+        for table in (Table.from_node(node, forgets=bool(forgotten)) for node in sources)
         if table.source in ("dictionaries", "contract", settings["source"]) or table.asks_to_load
     ]
     _check_mapped_tables(tables, settings)
     ledger = read_ledger(connection)
     # Every table's files are found before any is read, so that a missing one is told at once.
-    files = {table: _files(table, site, settings) for table in tables if not table.reader}
+    files = {table: _files(table, site, settings) for table in tables}
     records: dict[Table, TableRecord] = {}
     for table in sorted(tables, key=lambda table: table.source != "dictionaries"):
         # A filter may consult dictionaries, and then its rows change when they do.
@@ -45,13 +49,13 @@ def load_sources(
             for other, record in records.items()
             if other.source == "dictionaries" and other.identifier in (table.where or "")
         ]
-        recipe = digest(table, [settings[name] for name in _FILE_SETTINGS], consulted)
+        recipe = digest(table, [settings[name] for name in _FILE_SETTINGS], consulted, forgotten)
         before = ledger.get(f"{table.schema}.{table.identifier}", TableRecord(""))
-        if table.reader:
-            records[table] = _load_by_reader(connection, table, recipe, before, settings)
+        if table.reader or table.joiner:
+            records[table] = _load_by_module(connection, table, recipe, before, settings)
         else:
             records[table] = _load(connection, table, files[table], recipe, before, settings)
-    _describe_input(connection, records, settings)
+    write_summary(connection, records, settings)
 
 
 def _check_mapped_tables(tables: Sequence[Table], settings: Settings) -> None:
@@ -63,14 +67,10 @@ def _check_mapped_tables(tables: Sequence[Table], settings: Settings) -> None:
             )
 
 
-def _is_mapped(table: Table, settings: Settings) -> bool:
-    return table.source == "contract" and table.name in settings["mapped_tables"]
-
-
 def _files(table: Table, site: Site, settings: Settings) -> list[File]:
     if table.source == "dictionaries":
         return dictionary_files(table, site)
-    if _is_mapped(table, settings):
+    if table.reader or table.joiner or table.is_mapped(settings):
         return []
     folder = Path(settings[table.path_setting]).resolve()
     files = find_files(folder, table.path)
@@ -114,20 +114,34 @@ def _load(
     return record
 
 
-def _load_by_reader(
+def _load_by_module(
     connection: DuckDBPyConnection,
     table: Table,
     recipe: str,
     before: TableRecord,
     settings: Settings,
 ) -> TableRecord:
-    """Call the table's own reader, unless nothing has changed below the path that it reads."""
+    """Load a format that has a module of its own, unless nothing has changed below its path.
+
+    A reader makes the table itself. A joiner writes CSV files, which are read like any other.
+    """
     path = settings[table.path_setting]
-    record = TableRecord(digest(recipe, path, stamps_below(Path(path)) if path else []))
-    if record.recipe != before.recipe:
-        reader = importlib.import_module(f"{__name__}.{table.reader}")
-        with _replacing(connection, table, record):
-            reader.load(connection, table.relation, settings)
+    stamps = [stamp(file) for file in paths_below(Path(path))] if path else []
+    record = TableRecord(digest(recipe, path, stamps))
+    if record.recipe == before.recipe:
+        return before
+    module = importlib.import_module(f"{__name__}.{table.reader or table.joiner}")
+    with _replacing(connection, table, record), TemporaryDirectory() as scratch:
+        if table.joiner:
+            folder = Path(scratch)
+            files = [File(joined, folder) for joined in module.join_files(Path(path), folder)]
+            record.files = {file.name: FileRecord("") for file in files}
+            rows = read_files(connection, table, files, record, [], settings)
+            connection.execute(f"create view {table.relation} as {rows}")
+        else:
+            module.load(connection, table.relation, settings)
+            if condition := is_forgotten(table, f"from {table.relation}"):
+                connection.execute(f"delete from {table.relation} where {condition}")
     return record
 
 
@@ -144,29 +158,3 @@ def _replacing(connection: DuckDBPyConnection, table: Table, record: TableRecord
         connection.rollback()
         raise
     connection.commit()
-
-
-def _describe_input(
-    connection: DuckDBPyConnection, records: Mapping[Table, TableRecord], settings: Settings
-) -> None:
-    """Write raw.input_tables. A table outside the contract is called SOURCE.TABLE there."""
-    rows = []
-    for table, record in records.items():
-        if table.source == "dictionaries" or table.reader:
-            continue
-        files = record.files.values()
-        given = {name for file in files for name in file.cells}
-        missing = [column.name for column in table.columns if files and column.name not in given]
-        is_mapped = _is_mapped(table, settings)
-        name = table.name if table.source == "contract" else f"{table.source}.{table.name}"
-        rows.append(
-            f"({literal(name)}, {is_mapped or bool(files)}, "
-            f"{'null' if is_mapped else sum(file.row_count for file in files)}, "
-            f"{sum(file.unreadable_count for file in files)}, "
-            f"nullif({literal(', '.join(missing))}, ''))"
-        )
-    connection.execute(
-        "create schema if not exists raw; create or replace table raw.input_tables (source_table "
-        "varchar, is_given boolean, row_count bigint, unreadable_count bigint, missing_columns "
-        f"varchar); insert into raw.input_tables values {', '.join(rows)}"
-    )

@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 from wardcast.errors import WardcastError
 from wardcast.loading.conventions import observe, settle
 from wardcast.loading.files import File, match_columns, plain_name, reading
+from wardcast.loading.forgotten import without_forgotten
 from wardcast.loading.ledger import FileRecord
 from wardcast.loading.scans import Conventions, Scan, fault, rows_query
 from wardcast.loading.tables import Table
@@ -44,9 +45,11 @@ def parse_files(
             scan = _scan(table, file, settings)
             record.cells = scan.cells
             # Clean input is done in this one pass, and only other input is looked at as a whole.
-            faults = _insert(connection, table, file, scan, {}, record, settings)
-            doubts = {fault(c) for c in table.columns if c.kind in ("time", "number")} & faults
-            if doubts or settings["decimal_mark"] == ",":
+            _insert(connection, table, file, scan, {}, record, settings)
+            doubts = {
+                fault(column) for column in table.columns if column.kind in ("time", "number")
+            }
+            if doubts & record.faults.keys() or settings["decimal_mark"] == ",":
                 record.conventions = observe(connection, table, scan)
                 again.append((file, scan))
     for file, scan in again:
@@ -110,11 +113,12 @@ def _insert(
     conventions: Conventions,
     record: FileRecord,
     settings: Settings,
-) -> set[str]:
-    """Add one file's rows, with a row of nulls for each malformed line. Returns their faults."""
+) -> None:
+    """Add one file's rows, with a row of nulls for each malformed line."""
     forget_rejects = "drop table if exists reject_errors; drop table if exists reject_scans"
     connection.execute(forget_rejects)
     rows = rows_query(table, scan, conventions, settings["timezone"], skip_blank=True)
+    rows = without_forgotten(table, rows, is_cheap=False)
     connection.execute(f"insert into {table.parsed} {rows}")
     for (line,) in connection.execute(
         "select line from reject_errors where error_type = 'UNQUOTED VALUE' "
@@ -132,10 +136,10 @@ def _insert(
     connection.execute(forget_rejects)
     counts = dict(
         connection.execute(
-            f"select _unreadable, count(*) from {table.parsed} where _file = ? group by all",
+            f"select split_part(_unreadable, ' (', 1), count(*) from {table.parsed} "
+            "where _file = ? group by all",
             [file.name],
         ).fetchall()
     )
     record.row_count = sum(counts.values())
-    record.unreadable_count = record.row_count - counts.pop(None, 0)
-    return set(counts)
+    record.faults = {reason: count for reason, count in counts.items() if reason}

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from wardcast.loading import csv_files, parquet_files
 from wardcast.loading.files import File
+from wardcast.loading.forgotten import without_forgotten
 from wardcast.loading.ledger import TableRecord
 from wardcast.loading.scans import NO_FILES, rows_query
 from wardcast.loading.tables import Table
@@ -35,7 +36,10 @@ def read_files(
         connection, table, [f for f in new if not f.is_parquet], record.files, settings
     )
     parquet = [file for file in files if file.is_parquet]
-    parts = parquet_files.queries(table, parquet, record.files, settings)
+    parts = [
+        without_forgotten(table, rows, is_cheap=True)
+        for rows in parquet_files.queries(table, parquet, record.files, settings)
+    ]
     if len(parquet) < len(files) or not files:
         parts.append(f"select * from {table.parsed}")
     return " union all ".join(parts)

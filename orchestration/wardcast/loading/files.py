@@ -43,12 +43,12 @@ def stamp(path: Path | str) -> str:
     return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-def stamps_below(path: Path) -> list[str]:
-    """The stamp of a file, or of every file in a folder and its subfolders."""
+def paths_below(path: Path) -> list[str]:
+    """A file, or every file in a folder and its subfolders."""
     if path.is_file():
-        return [stamp(path)]
+        return [str(path)]
     walk = os.walk(path, followlinks=True)
-    return sorted(stamp(f"{folder}/{name}") for folder, _, names in walk for name in names)
+    return sorted(f"{folder}/{name}" for folder, _, names in walk for name in names)
 
 
 def find_files(folder: Path, table_path: str, root: Path | None = None) -> list[File]:

@@ -16,8 +16,8 @@ from wardcast.loading.tables import Table
 class FileRecord:
     stamp: str
     row_count: int = 0
-    # Rows that could not be split into columns, or that hold a value of the wrong kind.
-    unreadable_count: int = 0
+    # How many of a CSV file's rows could not be read, by reason.
+    faults: dict[str, int] = field(default_factory=dict)
     # The SQL name and DuckDB type of each declared column that the file has.
     cells: Mapping[str, Sequence[str]] = field(default_factory=dict)
     conventions: dict[str, str] = field(default_factory=dict)

@@ -41,19 +41,15 @@ def cell(column: Column) -> str:
 
 def cells_query(table: Table, scan: Scan) -> str:
     """Each column as the file has it, trimmed, and null where it is empty."""
-    trimmed, emptied = [], []
+    cells = []
     for column in table.columns:
         sql, stored = scan.cells.get(column.name, ("null", ""))
-        name = cell(column)
-        if scan.is_text(column):
-            trimmed.append(f"trim({sql}) as {name}")
-            emptied.append(f"{text_values.without_null_words(name, column)} as {name}")
-        else:
-            trimmed.append(f"{sql} as {name}")
-            is_float = stored in ("FLOAT", "DOUBLE")
-            emptied.append(f"if(isnan({name}), null, {name}) as {name}" if is_float else name)
-    inner = f"select {', '.join(trimmed)}, {scan.file_name} as _file from {scan.source}"
-    return f"select {', '.join(emptied)}, _file from ({inner})"
+        if stored == "VARCHAR":
+            sql = text_values.cleaned(sql, column)
+        elif stored in ("FLOAT", "DOUBLE"):
+            sql = f"if(isnan({sql}), null, {sql})"
+        cells.append(f"{sql} as {cell(column)}")
+    return f"select {', '.join(cells)}, {scan.file_name} as _file from {scan.source}"
 
 
 def rows_query(

@@ -6,6 +6,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from wardcast.settings import Settings
 from wardcast.sql import identifier
 
 _KINDS = {
@@ -49,10 +50,13 @@ class Table:
     key: tuple[str, ...] = ()
     where: str | None = None
     reader: str | None = None
+    joiner: str | None = None
     asks_to_load: bool = False
+    # Whether the site has forgotten anyone.
+    forgets: bool = False
 
     @classmethod
-    def from_node(cls, node: Mapping[str, Any]) -> "Table":
+    def from_node(cls, node: Mapping[str, Any], forgets: bool) -> "Table":
         meta = _meta(node)
         columns = tuple(
             Column(
@@ -75,7 +79,9 @@ class Table:
             key=tuple(meta.get("key", ())),
             where=meta.get("where"),
             reader=meta.get("reader"),
+            joiner=meta.get("joiner"),
             asks_to_load=bool(meta.get("load")),
+            forgets=forgets and node["source_name"] != "dictionaries",
         )
 
     @property
@@ -86,6 +92,10 @@ class Table:
     def parsed(self) -> str:
         """The table that keeps the rows of its CSV files."""
         return f"loaded.{identifier(f'{self.schema}__{self.identifier}')}"
+
+    def is_mapped(self, settings: Settings) -> bool:
+        """Whether a dbt model takes the place of its files."""
+        return self.source == "contract" and self.name in settings["mapped_tables"]
 
     def drop(self, connection: DuckDBPyConnection) -> None:
         for (kind,) in connection.execute(

@@ -23,19 +23,29 @@ COMMA_NUMBER = rf"[+-]?(\d*|{_GROUPED.format(mark='.')})(,\d*)?([eE][+-]?\d+)?"
 _YES = "'true', 't', 'yes', 'y', '1', '1.0', '1,0'"
 _NO = "'false', 'f', 'no', 'n', '0', '0.0', '0,0'"
 _NULLS = ("", "NULL", "null", "Null", r"\N")
-_NOT_AVAILABLE = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan")
+_NOT_AVAILABLE = ("NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan")
 
 
-def without_null_words(text: str, column: Column) -> str:
+def cleaned(text: str, column: Column) -> str:
+    """Trimmed, and null if it is a word for nothing. Few values need either, and both are slow."""
     words: tuple[str, ...] = _NULLS
     if column.kind != "text":
-        words += (*_NOT_AVAILABLE, "None", "NaT", "-")
+        words = (*_NOT_AVAILABLE, *_NULLS, "None", "NaT", "-")
     elif column.is_verbatim:
         words = ("",)
     elif not column.required:
         # Where a value must be given, NA is one: sodium, or the name of a ward.
         words += _NOT_AVAILABLE
-    return f"case when {text} not in ({', '.join(map(literal, words))}) then {text} end"
+    listed = f"[{', '.join(map(literal, words))}]"
+    is_padded = " or ".join(
+        f"{test}({text}, chr({space}))" for test in ("prefix", "suffix") for space in (32, 160)
+    )
+    return f"""case
+        when {text} = {literal(words[0])} then null
+        when {is_padded} then if(list_contains({listed}, trim({text})), null, trim({text}))
+        when strlen({text}) > {max(map(len, words))} or ({text} >= '0' and {text} < ':') then {text}
+        when not list_contains({listed}, {text}) then {text}
+    end"""
 
 
 def _let(name: str, value: str, body: str) -> str:

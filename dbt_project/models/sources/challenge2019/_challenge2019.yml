@@ -5,7 +5,7 @@ sources:
     tables:
       - name: challenge_records
         description: One row per patient and hour, from all .psv files.
-        config: {meta: {required: true, reader: challenge}}
+        config: {meta: {required: true, joiner: challenge}}
         columns:
           - {name: patient_id, data_type: string, config: {meta: {required: true}}}
           - {name: iculos, data_type: double, config: {meta: {required: true}}}

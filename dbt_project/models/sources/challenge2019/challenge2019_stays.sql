@@ -14,6 +14,7 @@ with records as (
         -- A few hospital admissions are recorded after ICU entry.
         least(max(hospadmtime), 0) as admitted_hour
     from {{ source('challenge2019', 'challenge_records') }}
+    where iculos is not null
     group by patient_id
 )
 
