@@ -3,9 +3,11 @@
 import glob
 import os
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from gzip import BadGzipFile
 from pathlib import Path
 
 import duckdb
@@ -110,9 +112,15 @@ def reading(file: File, cure: str) -> Iterator[None]:
     """Name the file in a failure to read it, without DuckDB's message, which may quote its rows."""
     try:
         yield
+    except (
+        duckdb.InvalidInputException,
+        duckdb.ConversionException,
+        EOFError,
+        BadGzipFile,
+        zlib.error,
+    ):
+        raise WardcastError(f"{file.name} cannot be read. {cure}") from None
     except (OSError, duckdb.IOException) as error:
         raise WardcastError(
             f"{file.name} could not be loaded ({error}). Check that it is complete and readable."
         ) from None
-    except (duckdb.InvalidInputException, duckdb.ConversionException, EOFError):
-        raise WardcastError(f"{file.name} cannot be read. {cure}") from None
