@@ -7,8 +7,8 @@ import pytest
 
 from wardcast.simulator import cut_feed
 
-KEYS = ["task", "patient_id", "admission_id", "icu_stay_id", "stay_id", "concept"]
-SCORING_TIMES = ["landmark_at", "scored_at"]
+IDENTIFIERS = ["patient_id", "admission_id", "icu_stay_id", "stay_id"]
+TIMES = ["landmark_at", "scored_at", "bin_index"]
 
 # Each query gives scoring times, with how many results were then on their way.
 PENDING = {
@@ -48,7 +48,7 @@ def changed_tables(whole, part, patient_id=None):
     changed, compared = set(), {}
     for name, columns in tables:
         if "patient_id" not in columns:
-            assert name in ("catalog", "concepts"), f"{name} is about no patient"
+            assert not set(columns) & {*IDENTIFIERS, *TIMES}, f"{name} needs a patient_id"
             continue
         hindsight = [
             c for c in columns if c in ("outcome", "exit_hour") or c.startswith("outcome_")
@@ -65,7 +65,7 @@ def changed_tables(whole, part, patient_id=None):
             old = old.filter(f"known_at <= '{as_of}'")
         elif not patient_id:
             # Hindsight adds and removes scoring times, but never a concept at one of them.
-            keys = ", ".join(c for c in KEYS + SCORING_TIMES if c in columns and c != "concept")
+            keys = ", ".join(c for c in IDENTIFIERS + TIMES if c in columns)
             old, new = old.join(new, keys, "semi"), new.join(old, keys, "semi")
         old, new = (rows.select(kept).order(kept).fetchall() for rows in (old, new))
         compared[name] = len(new)
