@@ -7,14 +7,14 @@ from sklearn.metrics import roc_auc_score
 
 from tests.crest.cohorts import make_cohort, unseen, with_rows
 from wardcast_models.boosting import Boosted
-from wardcast_models.crest import FEATURE_SETS, FirstOrder, SecondOrder
+from wardcast_models.crest import FEATURE_SETS, FirstOrder, Lasso, SecondOrder
 from wardcast_models.risk_model import NotTrainableError
 from wardcast_models.sampling import thin_controls
 
 
 def train(cohort):
     models = {name: FirstOrder(features) for name, features in FEATURE_SETS.items()}
-    models["crest"] = SecondOrder()
+    models |= {"crest": SecondOrder(), "lasso": Lasso()}
     for name, model in models.items():
         cohort = cohort.with_score(name, model.fit(cohort).predict(cohort)["risk"])
     return models, cohort
@@ -42,8 +42,8 @@ def test_crest_beats_each_set_and_every_risk_is_at_the_true_prevalence(trained):
     new, truth = make_cohort(10_000, seed=2, intercept=-4.6, days=1)
     risks = score(trained[0], unseen(new)).scores
     auc = risks.apply(lambda risk: roc_auc_score(new.rows["event"], risk))
-    assert auc["crest"] > auc.drop("crest").max() + 0.05
-    assert auc["crest"] > roc_auc_score(new.rows["event"], truth) - 0.03
+    assert auc["crest"] > auc[list(FEATURE_SETS)].max() + 0.05
+    assert auc[["crest", "lasso"]].min() > roc_auc_score(new.rows["event"], truth) - 0.03
     np.testing.assert_allclose(risks.mean() / truth.mean(), 1, atol=0.2)
 
 
@@ -88,6 +88,15 @@ def test_tables_show_the_search_and_its_winners(trained):
         learners.query("is_chosen")["auc"].tolist()
         == learners.groupby("fold")["auc"].max().tolist()
     )
+
+
+def test_the_lasso_recovers_the_true_effects(trained):
+    effects = trained[0]["lasso"].tables()["coefficients"]
+    mean = effects.groupby("feature")["log_odds_ratio"].sum() / 5
+    causes = mean.index.str.endswith("__0")
+    # About 200 cases give each effect a standard error near 0.1.
+    np.testing.assert_allclose(mean[causes], [0.9] * 3, atol=0.3)
+    assert (mean[~causes].abs() < 0.1).all()
 
 
 def test_selection_and_scaling_never_see_the_fold_that_they_score():
@@ -140,7 +149,7 @@ def test_models_say_why_they_cannot_be_trained(trained):
     idle = {"static": cohort.features["static"][["static__empty", "static__constant"]]}
     with pytest.raises(NotTrainableError, match="No static feature differs"):
         FirstOrder("static").fit(replace(cohort, features=idle))
-    with pytest.raises(NotTrainableError, match="at least two of static"):
+    with pytest.raises(NotTrainableError, match="needs the risks of dynamic"):
         SecondOrder().fit(replace(cohort, scores=cohort.scores[["static"]]))
     with pytest.raises(NotTrainableError, match="patients with an infection"):
         FirstOrder("static").fit(with_rows(cohort, event=False))

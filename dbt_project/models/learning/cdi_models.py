@@ -8,6 +8,7 @@ def model(dbt, session):
     dbt.ref("settings")
     dbt.ref("patient_splits")
     dbt.ref("cdi_days")
+    dbt.ref("concepts")
     dbt.ref("cdi_static")
     dbt.ref("cdi_aligned")
     dbt.ref("cdi_synopsis")

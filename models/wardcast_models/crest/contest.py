@@ -18,11 +18,13 @@ from wardcast_models.crest.learners import Candidate
 from wardcast_models.crest.scaling import Scaler
 from wardcast_models.crest.selection import column_aucs
 from wardcast_models.folds import out_of_fold
-from wardcast_models.predictors import batches
+from wardcast_models.predictors import batches, feature_matrix
 from wardcast_models.risk_model import RiskModel
 from wardcast_models.sampling import require_cases, thin_controls
 
-_CONTROLS_PER_EVENT = 10
+# Controls are thinned towards this many rows, within a range of so many for each event.
+_CONTROL_ROWS = 25_000
+_CONTROLS_PER_EVENT = (2, 10)
 
 
 @dataclass(frozen=True)
@@ -48,15 +50,11 @@ class Contest(RiskModel):
     picking the best of many does not flatter the cross-validated risk.
     """
 
-    columns_: list[str]
+    columns_: dict[str, list[str]]
 
     @abstractmethod
     def _training_inputs(self, cohort: Cohort) -> NDArray[np.float32]:
         """Set `columns_`, and return the rows to learn from."""
-
-    @abstractmethod
-    def _inputs(self, cohort: Cohort, rows: slice) -> NDArray[np.float32]:
-        """The rows to score."""
 
     @abstractmethod
     def _fit_scaler(self, fold: int, x: NDArray[np.float32], rows: pd.DataFrame) -> Scaler:
@@ -70,7 +68,8 @@ class Contest(RiskModel):
 
     def fit(self, cohort: Cohort) -> Self:
         require_cases(cohort.rows)
-        cohort = thin_controls(cohort, _CONTROLS_PER_EVENT)
+        per_event = np.clip(_CONTROL_ROWS / cohort.rows["event"].sum(), *_CONTROLS_PER_EVENT)
+        cohort = thin_controls(cohort, per_event)
         x = self._training_inputs(cohort)
         scalers, classifiers = {}, {}
         scores: dict[Candidate, Floats] = {}
@@ -111,10 +110,10 @@ class Contest(RiskModel):
         )
 
     def contributions(self, cohort: Cohort) -> pd.DataFrame:
-        values = np.empty((len(cohort), len(self.columns_)), np.float32)
+        values = np.empty((len(cohort), len(self._names())), np.float32)
         for rows in batches(cohort):
             values[rows] = self._apply(FoldModel.contributions, self.fold_models_, cohort, rows)
-        return pd.DataFrame(values, columns=self.columns_, copy=False)
+        return pd.DataFrame(values, columns=self._names(), copy=False)
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"learners": self.results_}
@@ -147,6 +146,12 @@ class Contest(RiskModel):
             for fold, parts in state["folds"].items()
         }
         return model
+
+    def _names(self) -> list[str]:
+        return [name for names in self.columns_.values() for name in names]
+
+    def _inputs(self, cohort: Cohort, rows: slice) -> NDArray[np.float32]:
+        return feature_matrix(cohort, self.columns_, rows)
 
     def _settings(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.endswith("_")}

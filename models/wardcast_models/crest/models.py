@@ -1,6 +1,6 @@
 """CREST's two orders of classifier."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -34,12 +34,13 @@ class FirstOrder(Contest):
     def tables(self) -> dict[str, pd.DataFrame]:
         search: list[tuple[int, str, int, float, bool]] = []
         features: list[tuple[int, str, int]] = []
+        names = self._names()
         for fold, found in self.selections_.items():
             for k, auc in zip(PERCENTILES.tolist(), found.auc_by_percentile, strict=True):
                 search.append((fold, "percentile", k, auc, k == found.percentile))
             for gamma, auc in enumerate(found.auc_by_gamma, start=1):
                 search.append((fold, "gamma", gamma, auc, gamma == found.gamma))
-            features += [(fold, self.columns_[i], found.votes[i]) for i in found.kept]
+            features += [(fold, names[i], found.votes[i]) for i in found.kept]
         return super().tables() | {
             "selection": pd.DataFrame(
                 search, columns=["fold", "parameter", "value", "auc", "is_chosen"]
@@ -49,13 +50,10 @@ class FirstOrder(Contest):
 
     def _training_inputs(self, cohort: Cohort) -> NDArray[np.float32]:
         self.selections_: dict[int, Selection] = {}
-        self.columns_ = varying_columns(cohort.features[self.feature_set])
-        if not self.columns_:
+        self.columns_ = {self.feature_set: varying_columns(cohort.features[self.feature_set])}
+        if not self._names():
             raise NotTrainableError(f"No {self.feature_set} feature differs between patients.")
-        return self._inputs(cohort, slice(None))
-
-    def _inputs(self, cohort: Cohort, rows: slice) -> NDArray[np.float32]:
-        return feature_matrix(cohort, {self.feature_set: self.columns_}, rows)
+        return feature_matrix(cohort, self.columns_)
 
     def _fit_scaler(self, fold: int, x: NDArray[np.float32], rows: pd.DataFrame) -> Scaler:
         self.selections_[fold] = select_features(x, rows)
@@ -68,23 +66,18 @@ class FirstOrder(Contest):
 
 
 class SecondOrder(Contest):
-    """The best of equal-weight averaging and four stackers, on the risks of earlier models."""
+    """The best of equal-weight averaging and four stackers, on the first order's risks."""
 
-    def __init__(
-        self, models: Sequence[str] = tuple(FEATURE_SETS), exact_kernel_rows: int = 0
-    ) -> None:
-        self.models = models
+    def __init__(self, exact_kernel_rows: int = 0) -> None:
         self.exact_kernel_rows = exact_kernel_rows
 
     def _training_inputs(self, cohort: Cohort) -> NDArray[np.float32]:
-        self.columns_ = [name for name in self.models if name in cohort.scores]
-        if len(self.columns_) < 2:
-            raise NotTrainableError(
-                f"It combines at least two of {', '.join(self.models)}, and fewer were trained."
-            )
+        self.columns_ = {"scores": list(FEATURE_SETS)}
+        if absent := [name for name in FEATURE_SETS if name not in cohort.scores]:
+            raise NotTrainableError(f"It needs the risks of {absent[0]}, which the cohort lacks.")
         # A fold's risks are calibrated on the other folds, so their level is low just where its
         # own event rate is high. A stacker would learn outcomes from that: level the folds.
-        risk, weight = cohort.scores[self.columns_].to_numpy(float), cohort.rows["weight"]
+        risk, weight = cohort.scores[self._names()].to_numpy(float), cohort.rows["weight"]
         x = log_odds(risk) + log_odds(np.average(risk, axis=0, weights=weight))
         for fold in np.unique(cohort.folds):
             inside = cohort.folds == fold
@@ -92,7 +85,7 @@ class SecondOrder(Contest):
         return x.astype(np.float32)
 
     def _inputs(self, cohort: Cohort, rows: slice) -> NDArray[np.float32]:
-        return log_odds(cohort.scores[self.columns_].iloc[rows].to_numpy()).astype(np.float32)
+        return log_odds(cohort.scores[self._names()].iloc[rows].to_numpy()).astype(np.float32)
 
     def _fit_scaler(self, fold: int, x: NDArray[np.float32], rows: pd.DataFrame) -> Scaler:
         # Log-odds already share a scale, on which a weak model rightly varies little.

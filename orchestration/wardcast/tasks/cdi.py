@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from wardcast.settings import Settings
 from wardcast.tasks.task import Listed, Task
 from wardcast_models.boosting import Boosted
-from wardcast_models.crest import FirstOrder, SecondOrder
+from wardcast_models.crest import FirstOrder, Lasso, SecondOrder
 
 
 class Static(FirstOrder):
@@ -48,6 +48,7 @@ TASK = Task(
         Listed("dynamic", Dynamic),
         Listed("temporal", Temporal),
         Listed("crest", SecondOrder, needs=("static", "dynamic", "temporal")),
+        Listed("lasso", Lasso),
         Listed("xgboost", ShallowBoosted),
     ),
     merit=_merit,

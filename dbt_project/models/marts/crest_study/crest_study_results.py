@@ -7,6 +7,7 @@ def model(dbt, session):
     dbt.config(schema="learning")
     dbt.ref("settings")
     dbt.ref("crest_study_cohort")
+    dbt.ref("concepts")
     dbt.ref("cdi_static")
     dbt.ref("cdi_aligned")
     dbt.ref("cdi_synopsis")

@@ -1,14 +1,14 @@
 models:
   - name: cdi_learners
-    description: One row per CREST model, fold and candidate, showing which learner won.
+    description: One row per C. difficile model, fold and candidate, showing which learner won.
     columns:
       - &fold
         name: fold
         description: The fold that this fold model leaves out, and so scores.
       - name: learner
         description: >-
-          `logistic_regression`, `linear_svm`, `rbf_svm`, `random_forest`, or for `crest` also
-          `average`.
+          `logistic_regression`, `linear_svm`, `rbf_svm`, `random_forest`, `average` (for
+          `crest`) or `lasso`.
       - name: setting
         description: The candidate's regularisation; empty for averaging.
       - name: auc
@@ -35,7 +35,20 @@ models:
     description: One row per first-order model, fold and feature that selection kept.
     columns:
       - *fold
-      - name: feature
+      - &feature
+        name: feature
         description: A column of cdi_static, or CONCEPT__COLUMN of cdi_aligned or cdi_synopsis.
       - name: votes
         description: How many of the search's ten folds ranked it within the best percentile.
+
+  - name: cdi_coefficients
+    description: >-
+      One row per fold and feature that the `lasso` model reads. The penalty shrinks each effect
+      and picks one among correlated features, so these describe the score and not causes.
+    columns:
+      - *fold
+      - *feature
+      - name: log_odds_ratio
+        description: The change in the calibrated log-odds for one more unit of the feature.
+      - name: standard_deviation
+        description: The feature's spread in training. Times log_odds_ratio, it ranks the features.

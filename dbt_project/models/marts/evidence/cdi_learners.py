@@ -1,4 +1,4 @@
-"""One row per CREST model, fold and candidate learner."""
+"""One row per C. difficile model, fold and candidate learner."""
 
 import pyarrow as pa
 
