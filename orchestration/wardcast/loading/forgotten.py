@@ -24,11 +24,11 @@ def is_forgotten(table: Table, rows: str | None = None) -> str | None:
     Given a query that is cheap to run again, it takes one digest a patient and not one a row.
     """
     declared = {column.name for column in table.columns}
-    name = next((name for name in _PREFIXES if name in declared), None)
+    name = table.patient_column or next((name for name in _PREFIXES if name in declared), None)
     if not table.forgets or not name:
         return None
     column = identifier(name)
-    matches = f"sha256('{_PREFIXES[name]}' || {column}) in ({_DIGESTS})"
+    matches = f"sha256('{_PREFIXES.get(name, '')}' || {column}) in ({_DIGESTS})"
     if rows:
         matches = f"{column} in (from (select distinct {column} from ({rows})) where {matches})"
     return f"coalesce({matches}, false)"

@@ -49,6 +49,7 @@ class Table:
     required: bool = False
     key: tuple[str, ...] = ()
     where: str | None = None
+    patient_column: str | None = None
     reader: str | None = None
     joiner: str | None = None
     asks_to_load: bool = False
@@ -78,6 +79,7 @@ class Table:
             required=bool(meta.get("required")),
             key=tuple(meta.get("key", ())),
             where=meta.get("where"),
+            patient_column=meta.get("patient_column"),
             reader=meta.get("reader"),
             joiner=meta.get("joiner"),
             asks_to_load=bool(meta.get("load")),

@@ -1,0 +1,63 @@
+"""`wardcast check`, the limit on bad rows, and the mapping that the documentation shows."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.sites import dbt, make_site, query, write_tables
+from wardcast.check import check_site
+from wardcast.errors import WardcastError
+
+PAGE = (Path(__file__).parents[2] / "docs" / "own-tables.md").read_text(encoding="utf-8")
+
+
+def one_patient(folder, **tables):
+    return write_tables(
+        folder,
+        patients="patient_id\n007",
+        admissions="admission_id,patient_id,admitted_at\n1,007,2024-01-30 08:00",
+        unit_stays="admission_id,unit,is_icu,entered_at\n1,A,no,2024-02-02 08:00",
+        **tables,
+    )
+
+
+def test_too_many_bad_rows_stop_the_run_and_a_check_leaves_no_trace(tmp_path):
+    lines = [f"007,2024-01-31 08:{n:02},crp,{'SECRET' if n < 11 else 5}" for n in range(60)]
+    observations = "\n".join(["patient_id,observed_at,concept,value", *lines])
+    site = make_site(tmp_path / "site", one_patient(tmp_path / "data", observations=observations))
+    before = set(site.folder.rglob("*"))
+    with pytest.raises(WardcastError) as error:
+        check_site(site)
+    message = str(error.value)
+    assert re.search(r"observations\n +49 +used", message)
+    assert re.search(
+        r"11 of the 60 rows.*max_bad_row_share.*observations\.csv.*value is not a number\. Write",
+        message,
+    )
+    assert "SECRET" not in message
+    assert set(site.folder.rglob("*")) == before
+
+
+def test_the_documented_mapping(tmp_path):
+    data = one_patient(tmp_path / "data")
+    site = make_site(tmp_path / "site", data)
+    files = re.findall(r"`(DATA|SITE)/(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL)
+    assert len(files) == 3
+    for root, name, text in files:
+        path = {"DATA": data, "SITE": site.folder}[root] / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    with (site.folder / "dbt_project.yml").open("a") as project:
+        project.write(re.search(r"```yaml\n( +mapped_tables.*\n)", PAGE)[1])
+
+    report = check_site(site)
+    assert re.search(r"observations\n +2 +used", report)
+    assert re.search(r"1 +set aside +unmapped concept: FERR", report)
+    assert re.search(r"1 +bad +result is not a number", report)
+
+    dbt(site, "run", "--select", "+stg_observations")
+    used = query(site, "from staging.stg_observations where set_aside is null order by concept")
+    assert list(used.concept) == ["creatinine", "crp"]
+    assert list(used.value) == pytest.approx([1, 5])
+    assert list(used.known_at.astype(str)) == ["2024-01-31 07:45:00", "2024-01-31 07:50:00"]
