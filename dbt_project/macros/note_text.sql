@@ -1,0 +1,111 @@
+{# Cutting note text into paragraphs, sentences and words. These patterns are fixed: no term enters one. #}
+
+{#
+    The list of a note's paragraphs, in lower case. A line as long as a wrapped one ends in a form
+    feed, and any other in a line feed.
+#}
+{% macro note_paragraphs(text) -%}
+    {{ return(adapter.dispatch('note_paragraphs', 'wardcast')(text)) }}
+{%- endmacro %}
+
+{% macro default__note_paragraphs(text) -%}
+    {%- set lines -%}
+        string_split(replace(replace(lower(strip_accents({{ text }})), e'\r\n', e'\n'), e'\r', e'\n'), e'\n')
+    {%- endset -%}
+    {%- set joined -%}
+        array_to_string(list_transform({{ lines }}, lambda line:
+            regexp_replace(line, '^\s*\d\d?[.)]\s', '- ')
+            || case when length(line) between 50 and 100 then e'\f' else e'\n' end
+        ), '')
+    {%- endset -%}
+    {#- Neither an abbreviation's full stop nor the blank line below a header ends anything. -#}
+    {%- set mended -%}
+        regexp_replace({{ joined }},
+            '\b(dr|mrs?|st|vs|approx|incl|e\.g|i\.e|p\.o|i\.v)\.( )|\b([a-z])\.(\s*(?:dif|coli\b|pylori|aureus|fib\b))|(:|\bhistory|\ballergies) *(\n)\s+',
+            '\1\2\3 \4\5\6', 'g')
+    {%- endset -%}
+    regexp_split_to_array({{ mended }}, '[\n\f][ \t]*[\n\f]\s*')
+{%- endmacro %}
+
+
+{% macro note_sentences(paragraph) -%}
+    {{ return(adapter.dispatch('note_sentences', 'wardcast')(paragraph)) }}
+{%- endmacro %}
+
+{% macro default__note_sentences(paragraph) -%}
+    regexp_split_to_array({{ paragraph }}, '[.!]["'')]*\s+')
+{%- endmacro %}
+
+
+{# Words and signs one space apart. Hyphens, full stops and quotation marks only separate. #}
+{% macro spaced_words(text) -%}
+    {{ return(adapter.dispatch('spaced_words', 'wardcast')(text)) }}
+{%- endmacro %}
+
+{% macro default__spaced_words(text) -%}
+    {%- set separators = '\\pC\\p{Pd}._"\'\'‘’“”`' -%}
+    trim(regexp_replace(
+        regexp_replace({{ text }}, '[^\pL\pN\pZ{{ separators }}]', ' \0 ', 'g'),
+        '[\pZ{{ separators }}]{2,}|[{{ separators }}]|[^\PZ ]', ' ', 'g'
+    ))
+{%- endmacro %}
+
+
+{# A dictionary's entry in the form that it has in a sentence. #}
+{% macro as_phrase(entry) -%}
+    {{ return(adapter.dispatch('as_phrase', 'wardcast')(entry)) }}
+{%- endmacro %}
+
+{% macro default__as_phrase(entry) -%}
+    {{ wardcast.spaced_words('lower(strip_accents(' ~ entry ~ '))') }}
+{%- endmacro %}
+
+
+{#
+    A sentence with a pilcrow at each break between items: before a bullet or a label, at a full
+    stop that lacks its space, and after a short line that does not end in mid-phrase.
+#}
+{% macro with_item_breaks(sentence) -%}
+    {{ return(adapter.dispatch('with_item_breaks', 'wardcast')(sentence)) }}
+{%- endmacro %}
+
+{% macro default__with_item_breaks(sentence) -%}
+    replace(regexp_replace(
+        regexp_replace({{ sentence }},
+            '[\n\f]\s*([-*•#]|[a-z0-9/]+(?: [a-z0-9/]+){0,3}:)|([a-z]{2})\.([a-z]{2})', '\2¶\1\3', 'g'),
+        '(,|\b(?:of|or|nor|and|for|to|with|without|any|the|an?|not|denies|denied|has|had|have|is|was|in|out|(?:has|had|is|are|was|were|with) no))[ \t]*\n',
+        '\1 ', 'g'
+    ), e'\n', '¶')
+{%- endmacro %}
+
+
+{% macro word_list(spaced) -%}
+    {{ return(adapter.dispatch('word_list', 'wardcast')(spaced)) }}
+{%- endmacro %}
+
+{% macro default__word_list(spaced) -%}
+    string_split({{ spaced }}, ' ')
+{%- endmacro %}
+
+
+{# In a select list: one row per item, as the columns NAME and NAME_number, counted from 1. #}
+{% macro numbered(items, name) -%}
+    {{ return(adapter.dispatch('numbered', 'wardcast')(items, name)) }}
+{%- endmacro %}
+
+{% macro default__numbered(items, name) -%}
+    unnest({{ items }}) as {{ name }}, generate_subscripts({{ items }}, 1) as {{ name }}_number
+{%- endmacro %}
+
+
+{# The words from one place to another, both included, one space apart. Empty past the end. #}
+{% macro words_between(words, first, last) -%}
+    {{ return(adapter.dispatch('words_between', 'wardcast')(words, first, last)) }}
+{%- endmacro %}
+
+{% macro default__words_between(words, first, last) -%}
+    case
+        when {{ first }} = {{ last }} then coalesce({{ words }}[{{ first }}], '')
+        else array_to_string({{ words }}[{{ first }}:{{ last }}], ' ')
+    end
+{%- endmacro %}
