@@ -9,16 +9,34 @@ on-run-end:
 
 models:
   wardcast:
-    +materialized: table
+    +materialized: refreshed
     sources:
       +schema: sources
       +materialized: view
+    refresh:
+      +schema: refresh
     staging:
       +schema: staging
+      # A per-patient model computes each patient from that patient's rows alone, so a refresh
+      # can run it on the changed patients. The hook only makes it wait for their fingerprints.
+      stg_observations: &per_patient
+        +meta: {per_patient: true}
+        +pre-hook: "-- {{ ref('patient_fingerprints') }}"
+      stg_monitor_vitals: *per_patient
+      stg_medications: *per_patient
+      stg_microbiology: *per_patient
+      stg_devices: *per_patient
+      stg_notes: *per_patient
     intermediate:
       +schema: intermediate
+      int_icu_care: *per_patient
+      int_icu_latest_values: *per_patient
+      int_icu_vital_means: *per_patient
     features:
       +schema: features
+      concept_values: *per_patient
+      icu_scoring_rows: *per_patient
+      icu_landmarks: *per_patient
     learning:
       +schema: learning
       +tags: learning
@@ -29,6 +47,8 @@ models:
       crest_study:
         +tags: learning
       evidence:
+        +tags: learning
+      operations:
         +tags: learning
       risk:
         +tags: learning

@@ -66,3 +66,13 @@
 {% macro default__hex_to_integer(digits) -%}
     cast('0x' || {{ digits }} as bigint)
 {%- endmacro %}
+
+
+{# Aggregate: a hash of every column of a group's rows, whatever their order. #}
+{% macro rows_hash(alias) -%}
+    {{ return(adapter.dispatch('rows_hash', 'wardcast')(alias)) }}
+{%- endmacro %}
+
+{% macro default__rows_hash(alias) -%}
+    hash(sum(hash(hash(*columns({{ alias }}.*)))))
+{%- endmacro %}

@@ -19,6 +19,8 @@
             }}) -%}
         {%- endfor -%}
         {%- do adapter.store_relation('wardcast', none, [], '', step, {
+            'run_id': invocation_id,
+            'started_at': run_started_at.isoformat(),
             'settings': wardcast.all_settings(),
             'is_empty': flags.EMPTY or false,
             'is_full_refresh': flags.FULL_REFRESH or false,

@@ -1,14 +1,18 @@
 """What happens before dbt builds its first model, and after its last."""
 
 import logging
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from wardcast.loading import load_sources
-from wardcast.publishing.publication import publish
+from wardcast.publishing.access import check_group
+from wardcast.publishing.issued import settle
+from wardcast.publishing.publication import publish, remove_unused_publications
+from wardcast.refresh.feed import prepare_feed_record, record_published_feed
+from wardcast.refresh.plan import plan_run, record_success
 from wardcast.registry import Registry
 from wardcast.run import Run
+from wardcast.run_history import record_models, record_status, timed_stage
 from wardcast.settings import check_settings
 from wardcast.site import Site
 
@@ -18,18 +22,25 @@ _log = logging.getLogger("wardcast")
 def start_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
     site.check()
     check_settings(run.settings)
+    check_group(run.settings["published_group"])
     Registry(connection).prepare()
-    load_sources(connection, site, run.settings, run.sources)
-    is_simulated = (Path(run.settings["data_path"]) / "SIMULATED.txt").exists()
-    connection.execute("create schema if not exists refresh")
-    connection.execute(
-        f"create or replace table refresh.feed as select {is_simulated} is_simulated"
-    )
+    # A killed run may have left a publication half made.
+    settle(connection, site)
+    remove_unused_publications(site)
+    with timed_stage(connection, run, "loading"):
+        load_sources(connection, site, run.settings, run.sources)
+        prepare_feed_record(connection, run)
+        plan_run(connection, site, run)
 
 
 def finish_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
+    record_models(connection, run)
     if run.failed or not run.is_complete:
         _log.info("Nothing is published: only a complete, successful run publishes.")
         return
-    publish(connection, site, run)
-    _log.info("Published to %s.", site.published)
+    with timed_stage(connection, run, "publishing"):
+        is_new = publish(connection, site, run)
+    record_published_feed(connection)
+    record_success(connection)
+    record_status(connection, run, "published" if is_new else "unchanged")
+    _log.info(f"Published to {site.published}." if is_new else "Nothing new to publish.")

@@ -9,3 +9,6 @@ DBT_PROJECT = (
     if (PACKAGE / "dbt_project").is_dir()
     else PACKAGE.parents[1] / "dbt_project"
 )
+
+# A data folder that holds this file is simulated, and every figure from it says so.
+SIMULATED_MARKER = "SIMULATED.txt"

@@ -2,14 +2,18 @@
 
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 from dbt.adapters.events.logging import AdapterLogger
 from dbt_common.exceptions import DbtRuntimeError
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, IOException
+from filelock import BaseFileLock
 
 from wardcast.errors import WardcastError
 from wardcast.hooks import finish_run, start_run
@@ -23,6 +27,8 @@ class _ToDbtLog(logging.Handler):
 
 
 class Plugin(BasePlugin):
+    _lock: BaseFileLock | None = None
+
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         # Everything that a run writes holds patient data.
         os.umask(0o077)
@@ -30,14 +36,24 @@ class Plugin(BasePlugin):
         log.setLevel(logging.INFO)
         log.handlers, log.propagate = [_ToDbtLog()], False
 
+    def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
+        with _as_dbt_error():
+            self._site = Site.at(Path(creds.path).parent)
+            self._lock = self._lock or self._site.lock()
+
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         self._connection = conn
 
     def store(self, target_config: TargetConfig) -> None:
-        assert self.creds and target_config.location
+        assert target_config.location
         step = {"start": start_run, "finish": finish_run}[target_config.location.format]
-        try:
-            with self._connection.cursor() as connection:
-                step(connection, Site.at(Path(self.creds.path).parent), Run(**target_config.config))
-        except WardcastError as error:
-            raise DbtRuntimeError(str(error)) from None
+        with _as_dbt_error(), self._connection.cursor() as connection:
+            step(connection, self._site, Run(**target_config.config))
+
+
+@contextmanager
+def _as_dbt_error() -> Iterator[None]:
+    try:
+        yield
+    except (WardcastError, OSError, IOException) as error:
+        raise DbtRuntimeError(str(error)) from None

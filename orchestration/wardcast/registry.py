@@ -1,4 +1,4 @@
-"""Stored model versions.
+"""What a site cannot compute again: model versions, and the record of what it issued.
 
 The registry's tables are not dbt's to build, so no `--full-refresh` or `--empty` can drop them.
 """
@@ -33,6 +33,21 @@ create table if not exists registry.patients (
 create table if not exists registry.activations (
     task varchar, number integer, model_version varchar, activated_at timestamp, reason varchar
 );
+create table if not exists registry.issued_scores (
+    task varchar, patient_id varchar, admission_id varchar, stay_id varchar, scored_at timestamp,
+    revision integer, model varchar, model_version varchar, risk double, is_prospective boolean,
+    issued_at timestamp, as_of timestamp, publication varchar
+);
+create table if not exists registry.issued_alerts (
+    alert_id varchar, task varchar, patient_id varchar, admission_id varchar, stay_id varchar,
+    scored_at timestamp, model varchar, model_version varchar, risk double, threshold double,
+    issued_at timestamp, as_of timestamp, publication varchar
+);
+create table if not exists registry.pending_publications (publication varchar);
+create table if not exists registry.runs (
+    run_id varchar, started_at timestamp, status varchar, stage varchar, seconds double
+);
+create table if not exists registry.forgotten (digest varchar);
 """
 _FINDINGS = "findings/"
 

@@ -11,6 +11,8 @@ Node = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Run:
+    run_id: str
+    started_at: str
     settings: Settings
     is_empty: bool
     is_full_refresh: bool

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from filelock import BaseFileLock, FileLock, Timeout
 
 from wardcast.errors import WardcastError
 from wardcast.paths import DBT_PROJECT, PACKAGE
@@ -60,6 +61,17 @@ class Site:
     @property
     def publications(self) -> Path:
         return self.folder / "publications"
+
+    def lock(self) -> BaseFileLock:
+        """Take the site for this process, until the lock is released or the process ends."""
+        lock = FileLock(self.folder / ".lock", mode=0o600, thread_local=False)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise WardcastError(
+                f"Another run is using the site {self.folder}. Try again when it has finished."
+            ) from None
+        return lock
 
     @property
     def dictionaries(self) -> Path:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+import ibis
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
+from wardcast.registry import Version
+from wardcast.sql import literal
 from wardcast.stages.cohorts import SCORING_COLUMNS
 from wardcast.stages.reasons import REASONS, leading_reasons
 from wardcast.stages.stored_models import StoredModels
@@ -18,17 +21,59 @@ from wardcast_models.cohort import UNSEEN
 _BATCH_ROWS = 40_000
 
 
-def score_rows(session: DuckDBPyConnection, task_name: str) -> pa.Table:
-    """One row per scoring time and trained model. Empty where no model is trained."""
+def score_rows(session: DuckDBPyConnection, task_name: str) -> pa.Table | DuckDBPyRelation:
+    """One row per scoring time and trained model. Only changed patients are scored again."""
     warehouse, task = Warehouse(session), get_task(task_name)
     schema = _schema(task)
+    version = warehouse.registry.active(task.name)
+    if not version:
+        return schema.empty_table()
+    rows = TASK_VIEWS[task.name].rows(warehouse.backend).select(SCORING_COLUMNS)
+    rows = rows.join(_fingerprints(warehouse, task, version), "patient_id")
+    kept = _still_right(warehouse, task, rows)
+    if kept is not None:
+        rows = rows.anti_join(kept.select("patient_id").distinct(), "patient_id")
+    due = rows.order_by("stay_id", "time").execute()
     scored = [schema.empty_table()]
-    if version := warehouse.registry.active(task.name):
-        rows = TASK_VIEWS[task.name].rows(warehouse.backend).select(SCORING_COLUMNS)
+    if len(due):
         stored = StoredModels.load(warehouse, task, version)
-        for batch in _batches(rows.order_by("stay_id", "time").execute()):
+        for batch in _batches(due):
             scored += [typed_table(scores, schema) for scores in _score(stored, batch)]
-    return pa.concat_tables(scored)
+    new = session.from_arrow(pa.concat_tables(scored))
+    return new if kept is None else session.sql(kept.compile()).union(new)
+
+
+def _plan(warehouse: Warehouse, task: Task) -> pd.Series:
+    plan = warehouse.table("refresh", "plan")
+    return plan.filter(plan.model == f"model.wardcast.{task.name}_scores").execute().iloc[0]
+
+
+def _fingerprints(warehouse: Warehouse, task: Task, version: Version) -> ibis.Table:
+    """For each patient, a hash of all that their scores rest on; null where that is not tracked."""
+    shared = [
+        f"(select sum(hash(other)) from {table} as other where other.patient_id = own.patient_id)"
+        for table in task.cross_patient_tables
+    ]
+    signature = _plan(warehouse, task)["signature"]
+    made_of = ", ".join(["fingerprint", literal(signature), literal(version.name), *shared])
+    fingerprint = f"hash({made_of})" if signature else "null::ubigint"
+    return warehouse.backend.sql(
+        f"select patient_id, {fingerprint}::varchar as _fingerprint "
+        "from refresh.patient_fingerprints as own"
+    )
+
+
+def _still_right(warehouse: Warehouse, task: Task, rows: ibis.Table) -> ibis.Table | None:
+    """The stored scores of unchanged patients, if this run may build on them."""
+    name = f"{task.name}_scores"
+    exists = name in warehouse.backend.list_tables(database="learning")
+    if _plan(warehouse, task)["is_stale"] or not exists:
+        return None
+    stored = warehouse.table("learning", name)
+    if stored.columns != tuple(_schema(task).names):
+        return None
+    current = rows.select("patient_id", "_fingerprint").distinct()
+    return stored.semi_join(current, ["patient_id", "_fingerprint"])
 
 
 def _schema(task: Task) -> pa.Schema:
@@ -42,6 +87,7 @@ def _schema(task: Task) -> pa.Schema:
         "is_champion": pa.bool_(),
         "was_trained_on": pa.bool_(),
         "risk": pa.float64(),
+        "_fingerprint": pa.string(),
     }
     for rank in range(1, REASONS + 1):
         columns |= {f"reason_{rank}": pa.string(), f"reason_{rank}_value": pa.float64()}
@@ -68,4 +114,5 @@ def _score(stored: StoredModels, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
             is_risk=stored.task.listed(name).is_risk,
             is_champion=is_champion,
             was_trained_on=cohort.folds != UNSEEN,
+            _fingerprint=rows["_fingerprint"].to_numpy(),
         )

@@ -1,0 +1,4 @@
+-- A view, so that a publication includes the rows that it issues itself.
+{{ config(materialized='view') }}
+
+select * from {{ source('registry', 'issued_scores') }}

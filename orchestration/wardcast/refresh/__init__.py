@@ -1,0 +1,1 @@
+"""Deciding how little of the warehouse a run has to build again."""
