@@ -8,9 +8,11 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
@@ -49,7 +51,7 @@ create table if not exists registry.runs (
 );
 create table if not exists registry.forgotten (digest varchar);
 """
-_FINDINGS = "findings/"
+FINDINGS = "findings/"
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Version:
     champion: str
     record: Mapping[str, Any]
     name: str = ""
+    created_at: datetime | None = None
     files: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
 
     @property
@@ -80,7 +83,7 @@ def check_format(found: int) -> None:
 
 
 def as_finding_files(tables: Mapping[str, pd.DataFrame]) -> dict[str, bytes]:
-    return {f"{_FINDINGS}{name}": table.to_parquet(index=False) for name, table in tables.items()}
+    return {f"{FINDINGS}{name}": table.to_parquet(index=False) for name, table in tables.items()}
 
 
 @contextmanager
@@ -105,7 +108,7 @@ class Registry:
             else:
                 cursor.execute("insert into registry.format values (?)", [FORMAT_VERSION])
 
-    def add(self, version: Version, folds: pd.DataFrame, activate_because: str | None) -> str:
+    def add(self, version: Version, folds: Mapping[str, int], activate_because: str | None) -> str:
         """Store a version whole or not at all, with the fold of each patient it was trained on."""
         with transaction(self._connection) as cursor:
             number = len(self.names(version.task)) + 1
@@ -119,10 +122,8 @@ class Registry:
                     "insert into registry.files values (?, ?, ?, ?)",
                     [[name, model, file, content] for file, content in files.items()],
                 )
-            cursor.register("folds", folds)
-            cursor.execute(
-                "insert into registry.patients select ?, patient_id, fold from folds", [name]
-            )
+            cursor.register("folds", pa.table([list(folds), list(folds.values())], ["id", "fold"]))
+            cursor.execute("insert into registry.patients select ?, id, fold from folds", [name])
             if activate_because:
                 self._activate(cursor, version.task, name, activate_because)
         return name
@@ -149,12 +150,14 @@ class Registry:
     def version(self, name: str) -> Version:
         """A version without its files."""
         found = self._rows(
-            "select task, champion, record from registry.versions where model_version = ?", name
+            "select task, champion, record, created_at from registry.versions "
+            "where model_version = ?",
+            name,
         )
         if not found:
             raise WardcastError(f"There is no model version {name}. See `wardcast models list`.")
-        task, champion, record = found[0]
-        return Version(task, champion, json.loads(record), name)
+        task, champion, record, created_at = found[0]
+        return Version(task, champion, json.loads(record), name, created_at)
 
     def files(self, version: str, model: str) -> dict[str, bytes]:
         return dict(
@@ -170,7 +173,7 @@ class Registry:
         found = self._rows(
             "select model, content from registry.files where model_version = ? and name = ?",
             version,
-            _FINDINGS + table,
+            FINDINGS + table,
         )
         return {model: pd.read_parquet(io.BytesIO(content)) for model, content in sorted(found)}
 

@@ -26,11 +26,11 @@ class Site:
 
     @classmethod
     def create(cls, folder: Path, source: str, data: Path, settings: Settings) -> "Site":
-        # dbt reads every var as a template, and a path must stay a path.
-        data_path = str(data.resolve())
-        if "{" in data_path:
-            data_path = "{% raw %}" + data_path + "{% endraw %}"
-        site_vars = {"source": source, "data_path": data_path, **settings}
+        given = {"source": source, "data_path": data, **settings}
+        site_vars = {
+            name: _path_var(value) if isinstance(value, Path) else value
+            for name, value in given.items()
+        }
         check_settings(site_vars)
         if not data.exists():
             raise WardcastError(f"There is no data at {data}.")
@@ -104,3 +104,9 @@ class Site:
         for name in self.own_vars().keys() - default_settings().keys():
             if nearest := nearest_setting(name, cutoff=0.85):
                 raise WardcastError(f"There is no setting called {name}. Did you mean {nearest}?")
+
+
+def _path_var(path: Path) -> str:
+    """dbt reads every var as a template, and a path must stay a path."""
+    text = str(path.resolve())
+    return "{% raw %}" + text + "{% endraw %}" if "{" in text else text

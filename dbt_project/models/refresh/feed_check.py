@@ -4,6 +4,7 @@ from wardcast.refresh.feed import check_feed
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("settings")
     dbt.ref("patient_inputs")
     return check_feed(session)

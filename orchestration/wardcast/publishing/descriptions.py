@@ -53,3 +53,18 @@ def _describe_column(model: Node, name: str) -> str:
     patterns = model["config"]["meta"].get("column_patterns", {})
     matching = (text for pattern, text in patterns.items() if re.fullmatch(pattern, name))
     return " ".join((own or _SHARED_COLUMNS.get(name) or next(matching, "")).split())
+
+
+def commented_tables(connection: DuckDBPyConnection) -> list[PublishedTable]:
+    """The tables of a published database, with the descriptions that it holds."""
+    found = connection.sql(
+        """
+        select schema_name, table_name, tables.comment,
+            map(list(column_name), list(columns.comment))
+        from duckdb_tables() as tables
+        join duckdb_columns() as columns using (database_name, schema_name, table_name)
+        where database_name = current_database()
+        group by all
+        """
+    )
+    return [PublishedTable(*table) for table in found.fetchall()]

@@ -42,14 +42,22 @@ def publish(connection: DuckDBPyConnection, site: Site, run: Run) -> bool:
             for table in tables:
                 if shown.get(table.name) == contents[table.name]:
                     parquet_path(folder, table).hardlink_to(parquet_path(site.published, table))
-                else:
-                    write_parquet(connection, table, folder)
-            write_database(connection, tables, folder)
+            write_publication(connection, tables, folder)
             (folder / _CONTENTS).write_text(json.dumps(contents), encoding="utf-8")
             show(site, folder, group)
     finally:
         issued.settle(connection, site)
     return True
+
+
+def write_publication(
+    connection: DuckDBPyConnection, tables: Sequence[PublishedTable], folder: Path
+) -> None:
+    """Write whichever of a publication's files the folder does not have yet."""
+    for table in tables:
+        if not parquet_path(folder, table).exists():
+            write_parquet(connection, table, folder)
+    write_database(connection, tables, folder)
 
 
 @contextmanager
@@ -85,7 +93,9 @@ def remove_unused_publications(site: Site) -> None:
 
 
 def _content(connection: DuckDBPyConnection, table: PublishedTable) -> str:
-    return digest(table_hash(connection, table.relation), table.description, table.columns, installation())
+    return digest(
+        table_hash(connection, table.relation), table.description, table.columns, installation()
+    )
 
 
 def _shown_contents(site: Site, tables: Sequence[PublishedTable]) -> dict[str, str]:

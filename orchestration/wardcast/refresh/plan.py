@@ -35,7 +35,9 @@ def plan_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
         connection.execute("update refresh.plan set action = 'keep'")
         return
     before = dict(connection.sql("select model, signature from refresh.plan").fetchall())
-    recorded = connection.sql("select table_name from duckdb_tables() where schema_name = 'refresh'")
+    recorded = connection.sql(
+        "select table_name from duckdb_tables() where schema_name = 'refresh'"
+    )
     state_tables = {name for (name,) in recorded.fetchall()}
     trackable = _trackable(run)
     plan = []
@@ -60,7 +62,7 @@ def plan_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
 
 def is_kept_whole(connection: DuckDBPyConnection) -> bool:
     """Whether this run found nothing new."""
-    return not connection.sql("from refresh.plan where action != 'keep'").fetchone()
+    return not connection.sql("from refresh.plan where action != 'keep'").fetchall()
 
 
 def record_success(connection: DuckDBPyConnection) -> None:

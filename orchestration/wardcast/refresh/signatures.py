@@ -26,7 +26,7 @@ def digest(*parts: Any) -> str:
 def table_hash(connection: DuckDBPyConnection, relation: str) -> str:
     """The same for tables with the same columns and rows, in whatever order."""
     table = connection.sql(f"from {relation}")
-    totals = table.aggregate("count(*), sum(hash(hash(*columns(*))))").fetchone()
+    totals = table.aggregate("count(*), sum(hash(hash(*columns(*))))").fetchall()
     return digest(table.columns, table.types, totals)
 
 

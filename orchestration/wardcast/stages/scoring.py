@@ -16,7 +16,6 @@ from wardcast.stages.warehouse import Warehouse, typed_table
 from wardcast.tasks import get_task
 from wardcast.tasks.task import Task
 from wardcast_features.views import TASK_VIEWS
-from wardcast_models.cohort import UNSEEN
 
 _BATCH_ROWS = 40_000
 
@@ -113,6 +112,6 @@ def _score(stored: StoredModels, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
             model_version=stored.version.name,
             is_risk=stored.task.listed(name).is_risk,
             is_champion=is_champion,
-            was_trained_on=cohort.folds != UNSEEN,
+            was_trained_on=cohort.rows["patient_id"].isin(stored.folds.keys()),
             _fingerprint=rows["_fingerprint"].to_numpy(),
         )

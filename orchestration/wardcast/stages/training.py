@@ -56,7 +56,7 @@ def train_if_needed(session: DuckDBPyConnection, task_name: str) -> pa.Table:
 
 def _train(warehouse: Warehouse, task: Task, incumbent: Version | None) -> None:
     rows = training_rows(warehouse, task)
-    _require_events(rows, warehouse.settings["min_training_events"])
+    require_events(rows, warehouse.settings["min_training_events"])
     version = _fit(warehouse, task, rows)
     merit = version.record["models"][version.champion]["merit"]
     reason: str | None = "no usable version was in place"
@@ -67,12 +67,12 @@ def _train(warehouse: Warehouse, task: Task, incumbent: Version | None) -> None:
         version = replace(version, record={**version.record, "comparison": comparison})
         # Stored models round their numbers, which must not count as a difference.
         reason = f"retrained: {comparison}" if merit >= to_beat - 1e-6 else None
-    folds = rows[["patient_id", "fold"]].drop_duplicates()
+    folds = dict(zip(rows["patient_id"], rows["fold"].tolist(), strict=True))
     name = warehouse.registry.add(version, folds, activate_because=reason)
     _log.info("Stored %s %s.", name, "and put it in use" if reason else "as a challenger")
 
 
-def _require_events(rows: pd.DataFrame, least: int) -> None:
+def require_events(rows: pd.DataFrame, least: int) -> None:
     cases = rows[rows["event"].astype(bool)]
     if (patients := cases["patient_id"].nunique()) < least:
         raise NotTrainableError(

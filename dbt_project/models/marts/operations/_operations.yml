@@ -57,3 +57,25 @@ models:
       - name: latest_at
         description: Its latest time, among patients with no time in it that is later than as_of.
       - {name: hours_behind, description: Hours from that time to as_of.}
+
+  - name: model_versions
+    description: One row per stored version, which is all of a task's models trained together.
+    data_tests:
+      - unique_key: {arguments: {columns: [model_version]}}
+    columns:
+      - {name: state, description: "in use, challenger (never used) or retired."}
+      - {name: origin, description: "trained, imported, or recalibrated from another version."}
+      - {name: created_at, description: "When this site stored it, in UTC."}
+      - {name: champion, description: Its model that ranked best in cross-validation.}
+      - name: champion_auroc
+        description: >-
+          That model's out-of-fold AUROC (AUROC_global for icu) on the rows that it was trained on.
+      - {name: comparison, description: How it did against the version that it was to replace.}
+      - {name: data_as_of, description: The as_of of the data that last trained or calibrated it.}
+      - {name: is_simulated, description: Whether it was trained on simulated patients.}
+      - {name: training_patients, description: The patients that it was trained on.}
+      - {name: training_rows, description: Their settled rows.}
+      - {name: training_event_rows, description: Those with an infection within the horizon.}
+      - {name: code_version, description: The release of wardcast that trained it.}
+      - {name: seed, description: The seed of its random draws.}
+      - {name: settings, description: "The site's settings then, as JSON."}
