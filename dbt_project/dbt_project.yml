@@ -32,8 +32,21 @@ models:
       int_icu_care: *per_patient
       int_icu_latest_values: *per_patient
       int_icu_vital_means: *per_patient
+      drugs:
+        int_drug_orders: *per_patient
+        int_icu_antimicrobial_exposure: *per_patient
+      cdi:
+        int_cdi_background: *per_patient
+        int_cdi_daily_flags: *per_patient
+        int_cdi_history: *per_patient
+        int_cdi_series: *per_patient
+        int_drug_days: *per_patient
     features:
       +schema: features
+      cdi:
+        cdi_aligned: *per_patient
+        cdi_days: *per_patient
+        cdi_synopsis: *per_patient
       concept_values: *per_patient
       icu_scoring_rows: *per_patient
       icu_landmarks: *per_patient

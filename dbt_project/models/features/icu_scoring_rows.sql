@@ -17,12 +17,18 @@ select
     care.has_central_line,
     care.has_urinary_catheter,
     care.in_isolation,
-    care.is_colonised
+    care.is_colonised,
+    drugs.on_antimicrobials,
+    drugs.on_prophylaxis,
+    drugs.antimicrobials_so_far,
+    drugs.antimicrobial_hours
 from {{ ref('int_icu_scoring_times') }} as times
 inner join {{ ref('int_icu_stays') }} as stays on times.icu_stay_id = stays.icu_stay_id
 inner join {{ ref('int_admissions') }} as admissions on times.admission_id = admissions.admission_id
 inner join {{ ref('int_icu_care') }} as care
     on times.icu_stay_id = care.icu_stay_id and times._landmark_index = care._landmark_index
+inner join {{ ref('int_icu_antimicrobial_exposure') }} as drugs
+    on times.icu_stay_id = drugs.icu_stay_id and times._landmark_index = drugs._landmark_index
 left join {{ ref('int_icu_latest_values') }} as latest
     on times.icu_stay_id = latest.icu_stay_id and times._landmark_index = latest._landmark_index
 left join {{ ref('int_icu_vital_means') }} as means

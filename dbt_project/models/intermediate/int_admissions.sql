@@ -11,11 +11,14 @@ with admissions as (
 sequenced as (
     select
         *,
-        max(ended_at) over (
-            partition by patient_id
-            order by admitted_at, admission_id
-            rows between unbounded preceding and 1 preceding
-        ) as previous_ended_at,
+        -- An earlier admission that overlaps this one must not be known to end later.
+        case
+            when row_number() over (partition by patient_id order by admitted_at, admission_id) > 1
+                then least(
+                    admitted_at,
+                    lag(ended_at) over (partition by patient_id order by admitted_at, admission_id)
+                )
+        end as previous_ended_at,
         lead(admitted_at) over (
             partition by patient_id order by admitted_at, admission_id
         ) as next_admitted_at

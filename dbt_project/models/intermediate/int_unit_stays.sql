@@ -13,13 +13,15 @@ with bounded as (
             admissions.ended_at,
             lead(stays.entered_at) over (
                 partition by stays.admission_id
-                order by stays.entered_at, stays.left_at nulls last, stays.is_icu, stays.unit
+                order by stays.entered_at, stays.is_icu, stays.unit, stays.bed, stays.left_at
             )
         ) as left_at
     from {{ ref('stg_unit_stays') }} as stays
     inner join {{ ref('int_admissions') }} as admissions
         on stays.admission_id = admissions.admission_id
-    where stays.set_aside is null
+    where
+        stays.set_aside is null
+        and (stays.left_at is null or stays.left_at > stays.entered_at)
 )
 
 select *

@@ -4,6 +4,7 @@ from wardcast.stages.training import train_if_needed
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("site")
     dbt.ref("settings")
     dbt.ref("patient_splits")

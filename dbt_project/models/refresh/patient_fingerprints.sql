@@ -20,6 +20,9 @@ states as (
         inputs.patient_id,
         inputs.source_table,
         inputs.rows_hash,
+        -- Whether the site has a kind of data at all decides how every patient is labelled.
+        (select count(distinct given.source_table) from {{ ref('patient_inputs') }} as given)
+            as tables_with_rows,
         case
             when
                 inputs.is_open

@@ -38,14 +38,12 @@ def read_cohort(
     warehouse: Warehouse, task: Task, rows: pd.DataFrame, features: FeatureNames
 ) -> Cohort:
     views = TASK_VIEWS[task.name].feature_sets
-    frames = {}
-    for name, columns in features.items():
-        frame = views[name].read(warehouse.backend, rows)
-        # A feature added since training is left out; choosing columns copies, so only then.
-        frames[name] = frame if list(frame) == list(columns) else frame[list(columns)]
     return Cohort(
         rows=rows,
-        features=frames,
+        features={
+            name: views[name].read(warehouse.backend, rows, columns)
+            for name, columns in features.items()
+        },
         horizon=warehouse.settings[task.horizon_setting],
         signals=task.signals(warehouse.backend, warehouse.settings) if task.signals else None,
     )

@@ -54,5 +54,6 @@ TASK = Task(
     merit=_merit,
     horizon_setting="cdi_horizon_days",
     defining_settings=("cdi_hospital_onset_day",),
+    cross_patient_tables=("intermediate.int_colonisation_pressure",),
     max_rows_setting="cdi_max_training_rows",
 )

@@ -5,6 +5,7 @@ from wardcast.stages.warehouse import Warehouse
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("settings")
     dbt.ref("judged_scores")
     dbt.ref("alert_thresholds")

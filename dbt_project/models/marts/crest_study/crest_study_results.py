@@ -4,6 +4,7 @@ from wardcast.stages.crest_study import study_results
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.config(schema="learning")
     dbt.ref("settings")
     dbt.ref("crest_study_cohort")

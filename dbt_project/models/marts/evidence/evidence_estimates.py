@@ -5,6 +5,7 @@ from wardcast.stages.warehouse import Warehouse
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.config(schema="learning")
     dbt.ref("settings")
     dbt.ref("judged_scores")

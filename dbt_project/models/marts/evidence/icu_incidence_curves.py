@@ -5,5 +5,6 @@ from wardcast_models.survival.supermodel import TABLE_COLUMNS
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("icu_models")
     return stored_findings(session, "icu", "incidence_curves", TABLE_COLUMNS["incidence_curves"])
