@@ -48,6 +48,7 @@ models:
         cdi_days: *per_patient
         cdi_synopsis: *per_patient
       concept_values: *per_patient
+      icu_signals: *per_patient
       icu_scoring_rows: *per_patient
       icu_landmarks: *per_patient
     learning:
@@ -120,7 +121,7 @@ vars:
     test_share: 0.2
     test_period_start: null
     folds: 5
-    min_training_events: 50
+    min_training_events: 30
     icu_baseline: stratified
     icu_merge_death_and_discharge: false
     cdi_max_training_rows: 150000

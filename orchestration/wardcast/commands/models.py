@@ -97,6 +97,7 @@ def import_(file: Path, site: Site) -> None:
 
     with _registry(site) as registry:
         name, is_in_use = import_version(registry, file)
+    click.echo("An imported model raises no alert until it is recalibrated or has a threshold.")
     if is_in_use:
         _now_in_use(name)
     else:
