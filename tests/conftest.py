@@ -34,10 +34,3 @@ def trained_site(tmp_path_factory):
             simulate(folder / "data", hospital)
             dbt(make_site(folder / "site", folder / "data", **QUICK_SETTINGS), "build")
     return Site.at(folder / "site")
-
-
-@pytest.fixture
-def site_copy(trained_site, tmp_path):
-    """A copy of the trained site that a test may change."""
-    shutil.copytree(trained_site.folder, tmp_path / "site", symlinks=True)
-    return Site.at(tmp_path / "site")

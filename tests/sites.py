@@ -1,12 +1,16 @@
 """Making, building and reading throwaway sites."""
 
+import shutil
 import subprocess
 
 import duckdb
 import pandas as pd
+from click.testing import CliRunner
 
+from wardcast.cli import main
 from wardcast.dbt_runner import run_dbt
 from wardcast.site import Site
+from wardcast.sql import identifier, literal
 
 
 def write_tables(folder, **tables):
@@ -36,3 +40,46 @@ def query(site, sql, published=False):
     database = site.published / "wardcast.duckdb" if published else site.warehouse
     with duckdb.connect(database, read_only=True) as connection:
         return connection.sql(sql).df()
+
+
+def wardcast(*arguments, succeeds=True):
+    """Run the command line, assert whether it succeeded, and return what it printed."""
+    result = CliRunner().invoke(main, [str(word) for word in arguments], catch_exceptions=False)
+    assert (result.exit_code == 0) == succeeds, result.output
+    return result.output
+
+
+def differing_tables(site, other, schemas):
+    """The tables of these schemas whose rows are not the same in two warehouses."""
+    with duckdb.connect() as connection:
+        for name, each in (("one", site), ("other", other)):
+            connection.execute(f"attach {literal(each.warehouse)} as {name} (read_only)")
+        tables = connection.execute(
+            "select distinct schema_name || '.' || table_name from duckdb_tables() "
+            "where schema_name in ?",
+            [list(schemas)],
+        ).fetchall()
+        assert tables
+        return sorted(table for (table,) in tables if _differs(connection, table))
+
+
+def _differs(connection, table):
+    columns = connection.sql(f"from one.{table}")
+    # The order of a floating-point sum follows the batch, which shows in its last digits.
+    rounded = ", ".join(
+        f"round({identifier(name)}, 7)" if kind == "DOUBLE" else identifier(name)
+        for name, kind in zip(columns.columns, columns.types, strict=True)
+        if name != "future_after"
+    )
+    one, other = (f"(select {rounded} from {name}.{table})" for name in ("one", "other"))
+    difference = f"({one} except all {other}) union all ({other} except all {one}) limit 1"
+    return bool(connection.sql(difference).fetchall())
+
+
+def copy_site(site, folder, data=None):
+    """A copy that a test may change, reading another data folder if one is given."""
+    shutil.copytree(site.folder, folder, symlinks=True)
+    if data:
+        project = folder / "dbt_project.yml"
+        project.write_text(project.read_text().replace(site.own_vars()["data_path"], str(data)))
+    return Site.at(folder)
