@@ -17,7 +17,9 @@ from wardcast_models.survival.supermodel import Supermodel
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     site = make_site(
-        tmp_path_factory.mktemp("challenge") / "site", shared_data("challenge-2019"), "challenge2019"
+        tmp_path_factory.mktemp("challenge") / "site",
+        shared_data("challenge-2019"),
+        "challenge2019",
     )
     dbt(site, "run", "--select", "+icu_landmarks", "+patient_splits")
     return site
@@ -36,7 +38,9 @@ def test_the_supermodel_discriminates_and_is_calibrated_out_of_fold(site):
         warehouse = Warehouse(connection)
         rows = training_rows(warehouse, task)
         covariates = TASK_VIEWS["icu"].feature_sets["covariates"].columns(warehouse.backend)
-        cohort = read_cohort(warehouse, replace(task, signals=None), rows, {"covariates": covariates})
+        cohort = read_cohort(
+            warehouse, replace(task, signals=None), rows, {"covariates": covariates}
+        )
     risk = Supermodel().fit(cohort).predict(cohort)["risk"]
     assert task.merit(rows, risk) >= 0.70
     assert risk.mean() / rows["event"].mean() == pytest.approx(1, abs=0.1)

@@ -18,7 +18,10 @@ def published(site, sql):
 
 @pytest.mark.parametrize(
     ("task", "rows", "key"),
-    [("icu", "icu_landmarks", "icu_stay_id, landmark_at"), ("cdi", "cdi_days", "admission_id, scored_at")],
+    [
+        ("icu", "icu_landmarks", "icu_stay_id, landmark_at"),
+        ("cdi", "cdi_days", "admission_id, scored_at"),
+    ],
 )
 def test_every_row_has_a_risk_from_every_model_and_one_champion(trained_site, task, rows, key):
     models = published(trained_site, f"from marts.model_status where task = '{task}' and is_risk")
@@ -34,7 +37,9 @@ def test_every_row_has_a_risk_from_every_model_and_one_champion(trained_site, ta
 
 def test_the_split_is_a_hash_of_the_patient_and_no_test_patient_is_trained_on(trained_site):
     splits = published(trained_site, "from features.patient_splits")
-    draws = [int(hashlib.md5(name.encode()).hexdigest()[:7], 16) / 16**7 for name in splits.patient_id]
+    draws = [
+        int(hashlib.md5(name.encode()).hexdigest()[:7], 16) / 16**7 for name in splits.patient_id
+    ]
     assert ((splits["split"] == "test") == (np.array(draws) < 0.2)).all()
     trained_on = query(trained_site, "from registry.patients").merge(splits, on="patient_id")
     assert len(trained_on) > 500
@@ -65,7 +70,9 @@ def test_the_reported_auroc_is_that_of_the_published_risks(trained_site):
 def test_a_publication_has_marts_and_features_in_both_forms_and_nothing_else(trained_site):
     tables = published(trained_site, "from information_schema.tables")
     assert set(tables["table_schema"]) == {"marts", "features"}
-    assert {path.stem for path in trained_site.published.glob("*.parquet")} == set(tables.table_name)
+    assert {path.stem for path in trained_site.published.glob("*.parquet")} == set(
+        tables.table_name
+    )
     risks = pd.read_parquet(trained_site.published / "icu_risk.parquet")
     assert len(risks) == len(published(trained_site, "from marts.icu_risk")) > 0
     note = query(trained_site, "select text from staging.stg_notes limit 1")["text"][0]

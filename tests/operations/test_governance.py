@@ -83,14 +83,17 @@ def test_another_site_validates_and_recalibrates_an_exported_version(trained_sit
     patients = query(source, "from registry.patients")["patient_id"]
     assert not [patient for patient in patients[:50] if patient.encode() in content]
 
-    hospital = Hospital(admissions=700, seed=8, readings_per_day=12, monitors=False, cdi_rate_ratio=40)
+    hospital = Hospital(
+        admissions=700, seed=8, readings_per_day=12, monitors=False, cdi_rate_ratio=40
+    )
     simulate(tmp_path / "data", hospital)
     site = make_site(tmp_path / "site", tmp_path / "data")
     wardcast("models", "import", exported, "--site", site.folder)
     observed_over_predicted = """
         select sum((outcome = 'cdi')::int) / sum(risk) as ratio
         from learning.cdi_scores as scores
-        join features.cdi_days as days on stay_id = admission_id and scores.scored_at = days.scored_at
+        join features.cdi_days as days
+            on stay_id = admission_id and scores.scored_at = days.scored_at
         join features.patient_splits as splits on splits.patient_id = days.patient_id
         where is_champion and outcome_is_settled and split = 'train'
     """

@@ -27,7 +27,9 @@ def tables_that_mention(database, text):
             for columns in [connection.sql(f"from {table}")]
             for name, kind in zip(columns.columns, columns.types, strict=True)
             if kind == "VARCHAR"
-            and connection.execute(f'from {table} where contains("{name}", ?) limit 1', [text]).fetchall()
+            and connection.execute(
+                f'from {table} where contains("{name}", ?) limit 1', [text]
+            ).fetchall()
         ]
 
 
@@ -53,7 +55,9 @@ def test_a_damaged_or_newer_backup_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "newer.zip", "w") as archive:
         archive.writestr("manifest.json", json.dumps({"kind": "backup", "format_version": 99}))
     for name, message in [("cut.zip", "not a whole wardcast backup"), ("newer.zip", "Upgrade")]:
-        assert message in wardcast("restore", tmp_path / name, "--site", site.folder, succeeds=False)
+        assert message in wardcast(
+            "restore", tmp_path / name, "--site", site.folder, succeeds=False
+        )
 
 
 def test_a_forgotten_patient_is_nowhere_and_no_feed_or_backup_brings_them_back(site, tmp_path):

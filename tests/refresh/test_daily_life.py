@@ -34,7 +34,9 @@ def test_a_correction_rescores_its_patient_while_a_reader_has_the_database_open(
     change_table(
         site,
         "observations",
-        lambda rows: rows.assign(value=rows.value.mask(rows.patient_id == patient, rows.value * 0.9)),
+        lambda rows: rows.assign(
+            value=rows.value.mask(rows.patient_id == patient, rows.value * 0.9)
+        ),
     )
     unchanged_file = (site.published / "patient_splits.parquet").stat().st_ino
     reading = (
@@ -98,7 +100,9 @@ def test_a_changed_dictionary_rebuilds_what_reads_it_and_stops_a_model_that_it_m
     actions = query(site, "from refresh.plan").set_index("model")["action"]
     assert actions["model.wardcast.concept_values"] == "track"
     assert actions["model.wardcast.stg_notes"] == "update"
-    carried = "select distinct valid_until - known_at from features.concept_values where concept = 'wbc'"
+    carried = (
+        "select distinct valid_until - known_at from features.concept_values where concept = 'wbc'"
+    )
     assert query(site, carried).iloc[:, 0].tolist() == [pd.Timedelta(hours=1)]
 
 

@@ -68,5 +68,7 @@ def test_each_refresh_equals_a_build_from_nothing(tmp_path, seed):
             dbt(fresh, "run", "--exclude", "tag:learning")
             assert differing_tables(refreshed, fresh, SCHEMAS) == []
 
-    readmitted = query(refreshed, "from intermediate.int_admissions where previous_ended_at is not null")
+    readmitted = query(
+        refreshed, "from intermediate.int_admissions where previous_ended_at is not null"
+    )
     assert len(readmitted) > 5

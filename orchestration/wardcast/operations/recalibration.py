@@ -22,7 +22,7 @@ def recalibrate(connection: DuckDBPyConnection, task_name: str, since: datetime 
     warehouse, task = Warehouse(connection), get_task(task_name)
     registry = warehouse.registry
     active = registry.active(task.name)
-    if not active or "settings" not in warehouse.backend.list_tables(database="staging"):
+    if not active or not warehouse.has_table("features", "patient_splits"):
         raise WardcastError(f"Recalibration needs a {task.name} model in use, and a `dbt run`.")
     if reason := why_unusable(warehouse, task, active):
         raise WardcastError(f"The stored model {active.name} cannot score: {reason}.")

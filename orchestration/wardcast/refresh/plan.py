@@ -1,4 +1,4 @@
-"""The table `refresh.plan`, from which the `refreshed` materialization takes each model's action."""
+"""The table `refresh.plan`, which tells the `refreshed` materialization what each model needs."""
 
 from functools import cache
 

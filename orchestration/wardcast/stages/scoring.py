@@ -58,15 +58,15 @@ def _fingerprints(warehouse: Warehouse, task: Task, version: Version) -> ibis.Ta
     fingerprint = f"hash({made_of})" if signature else "null::ubigint"
     return warehouse.backend.sql(
         f"select patient_id, {fingerprint}::varchar as _fingerprint "
-        "from refresh.patient_fingerprints as own"
+        "from refresh.patient_fingerprints as own",
+        schema={"patient_id": "string", "_fingerprint": "string"},
     )
 
 
 def _still_right(warehouse: Warehouse, task: Task, rows: ibis.Table) -> ibis.Table | None:
     """The stored scores of unchanged patients, if this run may build on them."""
     name = f"{task.name}_scores"
-    exists = name in warehouse.backend.list_tables(database="learning")
-    if _plan(warehouse, task)["is_stale"] or not exists:
+    if _plan(warehouse, task)["is_stale"] or not warehouse.has_table("learning", name):
         return None
     stored = warehouse.table("learning", name)
     if stored.columns != tuple(_schema(task).names):

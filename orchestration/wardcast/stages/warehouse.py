@@ -22,6 +22,11 @@ class Warehouse:
     def table(self, schema: str, name: str) -> ibis.Table:
         return self.backend.table(name, database=schema)
 
+    def has_table(self, schema: str, name: str) -> bool:
+        # Ibis 12 lists tables through a method that DuckDB 2 no longer has.
+        query = "from duckdb_tables() where schema_name = ? and table_name = ?"
+        return bool(self.session.execute(query, [schema, name]).fetchall())
+
     @cached_property
     def settings(self) -> Settings:
         return json.loads(self.table("staging", "settings").settings_json.execute()[0])
