@@ -35,6 +35,10 @@ models:
       drugs:
         int_drug_orders: *per_patient
         int_icu_antimicrobial_exposure: *per_patient
+      notes:
+        int_note_assertions: *per_patient
+        int_note_history: *per_patient
+        int_note_marks: *per_patient
       cdi:
         int_cdi_background: *per_patient
         int_cdi_daily_flags: *per_patient
@@ -43,6 +47,7 @@ models:
         int_drug_days: *per_patient
     features:
       +schema: features
+      notes: *per_patient
       cdi:
         cdi_aligned: *per_patient
         cdi_days: *per_patient

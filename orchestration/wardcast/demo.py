@@ -12,7 +12,7 @@ from wardcast.simulator import MARKER_FILE, Hospital, simulate
 from wardcast.site import Site
 
 # A smaller network than a real site's, to train in a minute on two cores.
-_SETTINGS = {"cnn_filters": 32, "cnn_bin_minutes": 10}
+_SETTINGS = {"cnn_filters": 32, "cnn_max_epochs": 10}
 # Several times the usual rate, so that so small a hospital has cases to learn from.
 _CDI_RATE_RATIO = 8
 

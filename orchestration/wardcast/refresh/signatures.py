@@ -49,6 +49,10 @@ def model_signatures(connection: DuckDBPyConnection, site: Site, run: Run) -> di
     tables_given = connection.sql(
         "select source_table, is_given from raw.input_tables order by all"
     ).fetchall()
+    files_read = {
+        (schema, table): digest(record)
+        for schema, table, *record in connection.sql("from loaded.ledger").fetchall()
+    }
 
     @cache
     def signature(unique_id: str) -> str:
@@ -56,8 +60,9 @@ def model_signatures(connection: DuckDBPyConnection, site: Site, run: Run) -> di
         if node is None:
             return ""
         if node["resource_type"] == "source":
-            is_dictionary = node["source_name"] == "dictionaries"
-            return table_hash(connection, node["relation_name"]) if is_dictionary else ""
+            if node["source_name"] == "dictionaries":
+                return table_hash(connection, node["relation_name"])
+            return files_read.get((node["schema"], node["identifier"]), "")
         code = _with_macros(node["raw_code"], macro_code)
         settings = {name: value for name, value in run.settings.items() if f"'{name}'" in code}
         parents = [

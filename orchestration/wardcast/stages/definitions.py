@@ -1,5 +1,7 @@
 """Whether today's features still mean what they meant when a version was trained."""
 
+from collections.abc import Iterable
+
 from wardcast.registry import Version
 from wardcast.stages.cohorts import feature_names
 from wardcast.stages.warehouse import Warehouse
@@ -9,10 +11,17 @@ from wardcast.tasks.task import Task
 FEATURE_DEFINITIONS = 1
 
 
-def meanings(warehouse: Warehouse, task: Task) -> dict[str, str]:
+def meanings(warehouse: Warehouse, task: Task, models: Iterable[str]) -> dict[str, str]:
     """Everything outside the data that decides what a feature or the outcome means."""
     concepts = warehouse.table("dictionaries", "concepts").execute()
+    signals = None
+    if task.signals and any(task.listed(name).reads_signals for name in models):
+        signals = task.signals(warehouse.backend, warehouse.settings)
+    network_input = (
+        f"{signals.bin_minutes}-minute bins of {list(signals.channels)}" if signals else ""
+    )
     return {
+        "the network's input": network_input,
         "the package's feature definitions": f"edition {FEATURE_DEFINITIONS}",
         **{
             f"the setting {name}": str(warehouse.settings[name])
@@ -35,7 +44,7 @@ def why_unusable(warehouse: Warehouse, task: Task, version: Version) -> str | No
         if gone := sorted(set(names) - set(today.get(feature_set, ()))):
             return f"its feature {gone[0]} no longer exists"
     meant = version.record["meanings"]
-    for subject, meaning in meanings(warehouse, task).items():
+    for subject, meaning in meanings(warehouse, task, version.trained_models).items():
         if meant.get(subject, meaning) != meaning:
             return f"{subject} was {meant[subject]} when it was trained, and is now {meaning}"
     return None

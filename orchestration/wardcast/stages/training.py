@@ -109,7 +109,7 @@ def _fit(warehouse: Warehouse, task: Task, rows: pd.DataFrame) -> Version:
         "origin": "trained",
         "models": outcomes,
         "features": features,
-        "meanings": meanings(warehouse, task),
+        "meanings": meanings(warehouse, task, files),
         "data": _describe(warehouse, rows),
         "settings": {
             name: value for name, value in warehouse.settings.items() if not name.endswith("_path")

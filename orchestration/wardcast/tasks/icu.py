@@ -28,7 +28,7 @@ TASK = Task(
     name="icu",
     models=(
         Listed("lmcr", Supermodel),
-        Listed("cnn", VitalSignNetwork, is_risk=False),
+        Listed("cnn", VitalSignNetwork, is_risk=False, reads_signals=True),
         Listed("deep_lmcr", DeepSupermodel, needs=("cnn",)),
     ),
     merit=_merit,

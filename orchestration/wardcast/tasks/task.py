@@ -21,6 +21,7 @@ class Listed:
     needs: tuple[str, ...] = ()
     # False for a score that only feeds another model: it is no risk, and may be missing.
     is_risk: bool = True
+    reads_signals: bool = False
 
 
 @dataclass(frozen=True)

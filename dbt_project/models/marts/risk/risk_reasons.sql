@@ -19,6 +19,25 @@ with reasons as (
 )
 
 select
-    *,
-    feature as reason
+    reasons.*,
+    case
+        when reasons.feature = 'cnn' then 'Pattern in the vital signs'
+        when described.label is null then replace(reasons.feature, '_', ' ')
+        when reasons.feature_value is null then concat(described.label, ': not recorded')
+        when described.unit = 'yes or no' and reasons.feature_value = 1 then described.label
+        when described.unit = 'yes or no' and reasons.feature_value = 0
+            then concat(described.label, ': no')
+        else
+            concat(
+                described.label, ': ',
+                case
+                    when abs(reasons.feature_value) >= 20 or reasons.feature_value % 1 = 0
+                        then cast(cast(round(reasons.feature_value) as bigint) as string)
+                    else cast(round(reasons.feature_value, 2) as string)
+                end,
+                ' ', described.unit
+            )
+    end as reason
 from reasons
+left join {{ ref('catalog') }} as described
+    on reasons.task = described.task and reasons.feature = described.feature
