@@ -1,5 +1,5 @@
 {#
-    One table of the input contract with all of its columns, from the model that maps it
+    A subquery: one table of the input contract with all of its columns, from the model that maps it
     (SOURCE_TABLE) if the `mapped_tables` setting lists it, and from its files otherwise.
     `_fault` says what is wrong with a row taken by itself.
 #}
@@ -8,6 +8,7 @@
     {%- if execute -%}
         {%- set given = column_types(origin) -%}
         {%- set unreadable = ['_unreadable' if '_unreadable' in given else 'cast(null as string)'] -%}
+(
 with typed as (
     select
         {%- for column in contract_columns(table) %}
@@ -46,6 +47,7 @@ select
     {{ row_fault(table) }} as _fault
 from typed
 {{ unless_forgotten(table) }}
+)
     {%- endif -%}
 {% endmacro %}
 
@@ -114,9 +116,7 @@ from typed
 {% macro unless_forgotten(table) -%}
     {%- if table in setting('mapped_tables')
         and run_query('select 1 from registry.forgotten limit 1').rows | length > 0 %}
-where not exists (
-    select 1 from registry.forgotten
-    where digest = {{ sha256_hex("'admission:' || admission_id" if table == 'unit_stays' else 'patient_id') }}
-)
+anti join registry.forgotten
+    on digest = {{ sha256_hex("'admission:' || admission_id" if table == 'unit_stays' else 'patient_id') }}
     {%- endif -%}
 {%- endmacro %}

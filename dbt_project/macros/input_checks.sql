@@ -54,7 +54,7 @@
 
         select *, _fault as fault
         from {{ rows }}
-        where not exists (select 1 from repeated where key_hash = hash({{ key }}))
+        anti join repeated on key_hash = hash({{ key }})
         union all
         select
             *,
@@ -77,7 +77,7 @@
                 {%- endif %}
             end as fault
         from {{ rows }}
-        where exists (select 1 from repeated where key_hash = hash({{ key }}))
+        semi join repeated on key_hash = hash({{ key }})
     )
 {%- endmacro %}
 

@@ -83,8 +83,9 @@ MEDICATIONS = """
     p,stopped later,2024-03-02 08:00,
 """
 LATER_MEDICATIONS = """
-    patient_id,drug,started_at,stopped_at
-    p,stopped later,2024-03-02 08:00,2024-03-04 08:00
+    patient_id,drug,started_at,stopped_at,route
+    p,stopped later,2024-03-02 08:00,2024-03-04 08:00,
+    p,meropenem,2024-03-02 08:00,,XYZ
 """
 MICROBIOLOGY = """
     patient_id,specimen_id,collected_at,available_at,specimen,test,result,organism

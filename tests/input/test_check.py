@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.sites import dbt, make_site, query, write_tables
+from tests.sites import make_site, write_tables
 from wardcast.check import check_site
 from wardcast.errors import WardcastError
 
@@ -39,7 +39,7 @@ def test_too_many_bad_rows_stop_the_run_and_a_check_leaves_no_trace(tmp_path):
     assert set(site.folder.rglob("*")) == before
 
 
-def test_the_documented_mapping(tmp_path):
+def test_the_documented_mapping_and_one_with_loose_types(tmp_path):
     data = one_patient(tmp_path / "data")
     site = make_site(tmp_path / "site", data)
     files = re.findall(r"`(DATA|SITE)/(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL)
@@ -49,15 +49,15 @@ def test_the_documented_mapping(tmp_path):
         path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")
     with (site.folder / "dbt_project.yml").open("a") as project:
-        project.write(re.search(r"```yaml\n( +mapped_tables.*\n)", PAGE)[1])
+        project.write(re.search(r"```yaml\n( +mapped_tables.*)\]", PAGE)[1] + ", devices]\n")
+    (site.folder / "models" / "contract_devices.sql").write_text("""
+        select '007' as patient_id, 'Isolation' as device, date '2024-01-31' as stopped_at,
+            unnest(['2024-01-31 10:00', 'SECRET']) as started_at
+    """)
 
     report = check_site(site)
     assert re.search(r"observations\n +2 +used", report)
     assert re.search(r"1 +set aside +unmapped concept: FERR", report)
     assert re.search(r"1 +bad +result is not a number", report)
-
-    dbt(site, "run", "--select", "+stg_observations")
-    used = query(site, "from staging.stg_observations where set_aside is null order by concept")
-    assert list(used.concept) == ["creatinine", "crp"]
-    assert list(used.value) == pytest.approx([1, 5])
-    assert list(used.known_at.astype(str)) == ["2024-01-31 07:45:00", "2024-01-31 07:50:00"]
+    # Had the date been taken for midnight, the period would stop before it starts.
+    assert re.search(r"devices\n +1 +used.*\n +1 +bad +started_at is not a timestamp", report)

@@ -24,9 +24,8 @@ ROWS = [
 def readings(folder, **settings):
     return (
         load(folder, "observations", **settings)
-        .sql(
-            "select patient_id, observed_at, concept, value, unit, _unreadable from raw.observations"
-        )
+        .table("raw.observations")
+        .select("patient_id, observed_at, concept, value, unit, _unreadable")
         .fetchall()
     )
 

@@ -122,6 +122,7 @@ def test_orders(rows):
     ) == [
         ("backwards", "stopped_at before started_at"),
         ("day before", "stopped_at before started_at"),
+        ("meropenem", None),
         ("one day", "2024-03-03 00:00:00"),
         ("planned", None),
         ("stopped later", "2024-03-04 08:00:00"),
@@ -164,6 +165,7 @@ def test_notes_on_tables(rows):
         ("unit_stays", "absent columns: bed", 5),
         ("admissions", "no usable row in patients", 5),
         ("medications", "unmapped drug: planned", 1),
+        ("medications", "unmapped route: XYZ", 1),
         ("microbiology", "unmapped test: gram_stain", 1),
         ("microbiology", "unmapped result", 1),
         ("monitor_vitals", "an implausible sign is left empty", 1),

@@ -32,7 +32,7 @@ latest_movement as (
 ),
 
 -- Few readings are newer than the last movement of a patient, and only those need converting.
-newer_observations as (
+newer_observations as (  -- noqa: ST03
     select *
     from {{ ref('src_observations') }}
     where
@@ -40,7 +40,7 @@ newer_observations as (
         and _fault is null
 ),
 
-latest as (
+latest as (  -- noqa: ST03
     select recorded_at from latest_movement
     union all
     select {{ last_recorded('observations') }} as recorded_at
@@ -58,7 +58,7 @@ latest as (
     {% endfor %}
 ),
 
-future as (
+future as (  -- noqa: ST03
     {% for table in ['admissions', 'unit_stays', 'observations'] + event_tables %}
         select {{ first_in_future(table) }} as recorded_at from {{ ref('src_' ~ table) }}
         {% if not loop.last %}union all{% endif %}

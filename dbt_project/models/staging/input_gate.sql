@@ -11,7 +11,8 @@ with totals as (
         sum(case when cure is not null then row_count end)
             over (partition by source_table) as bad_rows,
         row_number() over (
-            partition by source_table order by cure is null asc, row_count desc, file asc, reason asc
+            partition by source_table
+            order by cure is null asc, row_count desc, file asc, reason asc
         ) as place
     from {{ ref('input_findings') }}
 )

@@ -35,7 +35,9 @@ closed as (
             when unusable is not null or ended_at is not null then unusable
             when {{ hours_between('readmitted_at', as_of()) }} > {{ overlap_hours }}
                 then 'never closed, though the patient was admitted again'
-            when {{ hours_between('admitted_at', as_of()) }} > {{ setting('max_open_stay_days') }} * 24
+            when
+                {{ hours_between('admitted_at', as_of()) }}
+                > {{ setting('max_open_stay_days') }} * 24
                 then 'never closed'
         end as unclosed
     from ended
@@ -74,7 +76,9 @@ followed as (
         *,
         case
             when set_aside is null
-                then lead(admitted_at) over (partition by patient_id, set_aside order by admitted_at)
+                then lead(admitted_at) over (
+                    partition by patient_id, set_aside order by admitted_at
+                )
         end as next_admitted_at
     from judged
 )

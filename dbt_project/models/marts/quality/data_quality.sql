@@ -28,6 +28,18 @@ counted as (
     from {{ ref('int_drug_names') }}
     where ingredient is null
     group by all
+    union all
+    -- Such an order counts as not systemic, and so could hide an infection.
+    select
+        'medications' as source_table,
+        'unmapped route' as finding,
+        'note' as status,
+        null as cure,
+        left(route, 80) as unmapped_name,
+        count(*) as row_count
+    from {{ ref('int_drug_orders') }}
+    where route_kind = 'unknown'
+    group by all
 ),
 
 listed as (

@@ -3,8 +3,7 @@
 
 with cells as (
     unpivot (
-        select
-            * exclude (age, gender, unit1, unit2, hospadmtime, sepsislabel, _file, _unreadable)
+        select * exclude (age, gender, unit1, unit2, hospadmtime, sepsislabel, _file, _unreadable)
         from {{ source('challenge2019', 'challenge_records') }}
     )
     on columns(* exclude (patient_id, iculos))

@@ -1,1 +1,2 @@
-{{ contract_input('medications') }}
+-- One row per input row, typed, from files or from a mapping.
+select * from {{ contract_input('medications') }}

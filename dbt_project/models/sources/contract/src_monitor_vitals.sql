@@ -1,1 +1,2 @@
-{{ contract_input('monitor_vitals') }}
+-- One row per input row, typed, from files or from a mapping.
+select * from {{ contract_input('monitor_vitals') }}

@@ -1,1 +1,2 @@
-{{ contract_input('unit_stays') }}
+-- One row per input row, typed, from files or from a mapping.
+select * from {{ contract_input('unit_stays') }}
