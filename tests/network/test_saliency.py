@@ -34,7 +34,7 @@ def test_the_map_is_the_formula_on_the_plain_networks_activations():
         elif isinstance(layer, torch.nn.MaxPool1d):
             centres = centres.reshape(-1, 2).mean(axis=1)
     found = score_windows(tuned, window.numpy(), np.array([0]), explain=True)[0, 1:]
-    np.testing.assert_allclose(found, np.average(layers, 0, [1, 2, 3, 4, 5]), atol=2e-3)
+    np.testing.assert_allclose(found, np.mean(layers, axis=0), atol=2e-3)
 
 
 def test_the_salient_interval_has_the_largest_sum():

@@ -33,7 +33,7 @@ def smoe(convolved: Tensor) -> Tensor:
 def combine_layers(layers: Sequence[NDArray[np.float32]], bins: int) -> NDArray[np.floating]:
     """One map from 0 to 1 per window, from each layer's statistic as windows by positions.
 
-    The weights rise with depth, as in Mundhenk et al.: deeper layers are nearer the decision.
+    Layers weigh the same. Favouring the deep ones, whose positions read hours each, blurs the map.
     """
     total = np.zeros((len(layers[0]), bins), np.float32)
     for block, statistic in enumerate(layers):
@@ -46,8 +46,8 @@ def combine_layers(layers: Sequence[NDArray[np.float32]], bins: int) -> NDArray[
         at = np.clip((np.arange(bins) - (grid.reach - 1) / 2) / grid.step, 0, final)
         left, share = at.astype(np.int64), (at % 1).astype(np.float32)
         right = np.minimum(left + 1, final)
-        total += (block + 1) * (standard[:, left] * (1 - share) + standard[:, right] * share)
-    return total / sum(range(len(layers) + 1))
+        total += standard[:, left] * (1 - share) + standard[:, right] * share
+    return total / len(layers)
 
 
 @dataclass(frozen=True)

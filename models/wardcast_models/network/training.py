@@ -26,7 +26,7 @@ _log = logging.getLogger("wardcast")
 BATCH = 32
 LEARNING_RATE = 1e-3
 # A small cohort's epoch is a few steps, too few to tell a plateau from the end of learning.
-_PATIENCE_EPOCHS, _PATIENCE_STEPS = 2, 400
+_PATIENCE_EPOCHS, _PATIENCE_STEPS = 3, 400
 _AVERAGE_DECAY = 0.98
 _WINDOWS_TO_INITIALISE = 128
 
