@@ -132,7 +132,7 @@ vars:
     cdi_max_training_rows: 150000
     cnn_bin_minutes: 5
     cnn_filters: 128
-    cnn_max_epochs: 20
+    cnn_max_epochs: 12
     cnn_labels: forecast
     cnn_concepts: [heart_rate, mean_arterial_pressure, pulse_pressure, spo2, respiratory_rate]
     network_study: false
