@@ -4,5 +4,6 @@ from wardcast.stages.network_study import salient_classes
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("icu_models")
     return salient_classes(session)

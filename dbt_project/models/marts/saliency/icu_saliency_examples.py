@@ -4,5 +4,6 @@ from wardcast.stages.network_study import example_maps
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("icu_scores")
     return example_maps(session)
