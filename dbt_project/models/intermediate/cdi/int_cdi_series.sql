@@ -44,7 +44,7 @@ readings as (
     inner join stays on flags.admission_id = stays.admission_id
 ),
 
-numbered as (
+numbered as ( -- noqa: ST03
     select
         readings.value,
         readings.observed_at,
@@ -56,46 +56,23 @@ numbered as (
     where readings.day < readings.last_scored_day
 ),
 
-changes as (
-    select
-        series,
-        day,
-        value,
-        known_at,
-        row_number() over in_order as position,
-        {{ exact('value') }} - {{ exact('lag(value) over in_order') }} as change
-    from numbered
-    window in_order as (partition by series order by known_at, observed_at, value)
-),
-
-turns as (
+overnight as (
     select
         *,
-        -- Readings that change nothing are put aside, so a turn is seen across a plateau.
-        sign(change) * sign(lag(change) over (partition by series, change = 0 order by position))
-        < 0 as is_turn
-    from changes
+        greatest(day, 1) as weight,
+        nullif(first_amount - lag(last_amount) over (partition by series order by day), 0)
+            as overnight_change
+    from {{ summarise_days('numbered') }}
 ),
 
+-- A turn is seen across a plateau, even one that lasts for days.
 days as (
     select
-        series,
-        day,
-        greatest(day, 1) as weight,
-        count(*) as readings,
-        sum({{ exact('value') }}) as total,
-        min(value) as min_value,
-        max(value) as max_value,
-        min(known_at) as first_at,
-        max(known_at) as last_at,
-        {{ last_by('known_at', ['-value', '-position']) }} as min_at,
-        {{ last_by('known_at', ['value', '-position']) }} as max_at,
-        sum(abs(change)) as total_change,
-        count(case when change > 0 then 1 end) as increases,
-        count(case when change < 0 then 1 end) as decreases,
-        count(case when is_turn then 1 end) as turns
-    from turns
-    group by series, day
+        *,
+        last_value(coalesce(last_direction, sign(overnight_change)) ignore nulls) over (
+            partition by series order by day rows between unbounded preceding and 1 preceding
+        ) as earlier_direction
+    from overnight
 ),
 
 accumulated as (
@@ -118,11 +95,19 @@ accumulated as (
         last_at,
         {{ last_by_over('min_at', ['-min_value', '-day'], 'so_far') }} as min_at,
         {{ last_by_over('max_at', ['max_value', '-day'], 'so_far') }} as max_at,
-        cast(sum(total_change) over so_far as double) as total_change,
+        cast(sum(total_change + coalesce(abs(overnight_change), 0)) over so_far as double)
+            as total_change,
         cast(sum(readings) over so_far as bigint) as readings,
-        cast(sum(increases) over so_far as bigint) as increases,
-        cast(sum(decreases) over so_far as bigint) as decreases,
-        cast(sum(turns) over so_far as bigint) as turns,
+        sum(increases + case when overnight_change > 0 then 1 else 0 end) over so_far as increases,
+        sum(decreases + case when overnight_change < 0 then 1 else 0 end) over so_far as decreases,
+        sum(
+            turns
+            + case when earlier_direction <> sign(overnight_change) then 1 else 0 end
+            + case
+                when coalesce(sign(overnight_change), earlier_direction) <> first_direction then 1
+                else 0
+            end
+        ) over so_far as turns,
         -- Everything before the first midnight in hospital is one day.
         count(case when day > 1 then 1 end) over so_far
         + case when first_value(day) over so_far <= 1 then 1 else 0 end as days_with_readings
@@ -152,8 +137,8 @@ select
     accumulated.min_at,
     accumulated.max_at,
     accumulated.total_change / nullif(accumulated.readings - 1, 0) as mean_abs_change,
-    accumulated.increases,
-    accumulated.decreases,
+    cast(accumulated.increases as bigint) as increases,
+    cast(accumulated.decreases as bigint) as decreases,
     accumulated.turns / nullif(greatest(accumulated.increases + accumulated.decreases - 1, 0), 0)
         as direction_change_ratio,
     accumulated.readings,
