@@ -58,6 +58,11 @@ MEDICATIONS = """
     again,Ceftriaxone,IV,2023-12-01 10:00,
     again,Ceftriaxone,IV,2024-03-03 10:00,2024-03-03 12:00
 """
+NOTES = """
+    note_id,patient_id,written_at,available_at,note_type,text
+    n1,again,2024-03-02 22:00,2024-03-03 01:00,progress,History of diabetes. No dementia.
+    n2,again,2023-12-08 09:00,2023-12-08 09:00,discharge summary,Known cirrhosis.
+"""
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +75,7 @@ def site(tmp_path_factory):
         unit_stays=UNIT_STAYS,
         microbiology=MICROBIOLOGY,
         medications=MEDICATIONS,
+        notes=NOTES,
     )
     site = make_site(folder / "site", data, as_of="2024-04-01 00:00")
     dbt(site, "run", "--select", "+cdi_static", "+cdi_aligned")
@@ -171,3 +177,10 @@ def test_pressure_counts_known_cases_while_they_share_the_unit(site):
     assert daily(site, "cdi_static", "neighbour", "unit_cdi_case_days") == [0, 0, 1, 2, 2, 2]
     assert daily(site, "cdi_static", "neighbour", "in_icu") == [True] + [False] * 5
     assert set(daily(site, "cdi_static", "drugs", "unit_cdi_cases")) == {None}
+
+
+def test_history_counts_from_when_its_note_may_be_used(site):
+    assert daily(site, "cdi_static", "again", "history_of_diabetes") == [False] * 2 + [True] * 3
+    assert not any(daily(site, "cdi_static", "again", "history_of_dementia"))
+    assert not any(daily(site, "cdi_static", "before", "history_of_cirrhosis"))
+    assert all(daily(site, "cdi_static", "again", "history_of_cirrhosis"))

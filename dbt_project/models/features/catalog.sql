@@ -74,15 +74,27 @@ entries as (
             ),
             '{antibiotic_days}',
             '{{ setting("cdi_antibiotic_history_days") }}'
-        ) as time_window
+        ) as time_window,
+        case when concepts.concept is null then 1 else 3 end as priority
     from {{ source('dictionaries', 'features') }} as entries
     left join {{ ref('concepts') }} as concepts on instr(entries.feature, '{concept}') > 0
+    union all
+    select
+        feature,
+        null as concept,
+        max(label) as label,
+        'Whether a note gives it as present or historical.' as meaning,
+        'yes or no' as unit,
+        'All notes so far' as time_window,
+        2 as priority
+    from {{ source('dictionaries', 'note_features') }}
+    group by feature
 ),
 
 ranked as (
     select
         *,
-        row_number() over (partition by feature order by concept nulls first) as position
+        row_number() over (partition by feature order by priority, concept) as position
     from entries
 )
 

@@ -34,6 +34,7 @@ models:
           ethnicity_\w+: Whether the recorded ethnicity is in this group.
           admission_type_\w+: Whether the type of admission is in this group.
           admission_location_\w+: Whether the patient came from this kind of place.
+          history_of_\w+: Whether a note known by then gives this as present or historical.
           insurance_\w+: Whether the insurance is of this kind.
     data_tests:
       - unique_key: {arguments: {columns: [admission_id, scored_at]}}

@@ -26,6 +26,16 @@ earlier_cdi as (
     group by days.admission_id, days.scored_at
 ),
 
+noted as (
+    select
+        {% for flag in note_features() %}
+            min(case when feature = '{{ flag }}' then known_at end) as {{ flag }},
+        {% endfor %}
+        patient_id
+    from {{ ref('int_note_history') }}
+    group by patient_id
+),
+
 timeline as (
     select
         patient_id,
@@ -66,12 +76,16 @@ select
     units.is_icu as in_icu,
     earlier_cdi.collected_at is not null as had_cdi,
     {{ hours_between('earlier_cdi.collected_at', 'days.scored_at') }} / 24 as days_since_cdi,
+    {% for flag in note_features() %}
+        coalesce(noted.{{ flag }} <= days.scored_at, false) as {{ flag }},
+    {% endfor %}
     exposure.recent_antibiotic_days
 from days
 inner join {{ ref('int_cdi_background') }} as background
     on days.admission_id = background.admission_id
 inner join exposure
     on days.admission_id = exposure.admission_id and days.scored_at = exposure.scored_at
+left join noted on days.patient_id = noted.patient_id
 left join earlier_cdi
     on days.admission_id = earlier_cdi.admission_id and days.scored_at = earlier_cdi.scored_at
 left join {{ ref('int_unit_stays') }} as units
