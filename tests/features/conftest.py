@@ -1,6 +1,7 @@
 import shutil
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from tests.sites import dbt, make_site
@@ -29,6 +30,10 @@ def hospital(tmp_path_factory):
         data,
         Hospital(admissions=120, census=40, icu_share=0.5, readings_per_day=20, cdi_rate_ratio=20),
     )
+    # Simulated notes name no drugs, and every feature table needs rows to be tested.
+    notes = pd.read_parquet(data / "notes.parquet")
+    notes["text"] += "\n\nMedications: omeprazole."
+    notes.to_parquet(data / "notes.parquet")
     shutil.copytree(data, feed)
     site = make_site(folder / "site", feed, timezone="America/New_York")
     (site.folder / "models").mkdir(exist_ok=True)

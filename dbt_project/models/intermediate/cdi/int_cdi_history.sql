@@ -1,4 +1,6 @@
 -- One row per admission and day: every static feature that depends on this patient alone.
+{% set note_flags = note_features() %}
+
 with days as (
     select
         days.patient_id,
@@ -28,7 +30,7 @@ earlier_cdi as (
 
 noted as (
     select
-        {% for flag in note_features() %}
+        {% for flag in note_flags %}
             min(case when feature = '{{ flag }}' then known_at end) as {{ flag }},
         {% endfor %}
         patient_id
@@ -76,7 +78,7 @@ select
     units.is_icu as in_icu,
     earlier_cdi.collected_at is not null as had_cdi,
     {{ hours_between('earlier_cdi.collected_at', 'days.scored_at') }} / 24 as days_since_cdi,
-    {% for flag in note_features() %}
+    {% for flag in note_flags %}
         coalesce(noted.{{ flag }} <= days.scored_at, false) as {{ flag }},
     {% endfor %}
     exposure.recent_antibiotic_days
