@@ -1,0 +1,4 @@
+-- One row per period with a device or in isolation.
+{{ config(enabled=setting('source') == 'mimic3') }}
+
+select * from {{ ref('mimic_devices') }}
