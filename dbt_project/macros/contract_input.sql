@@ -1,13 +1,15 @@
 {#
     A subquery: one table of the input contract with all of its columns, from the model that maps it
     (SOURCE_TABLE) if the `mapped_tables` setting lists it, and from its files otherwise.
-    `_fault` says what is wrong with a row taken by itself.
+    `_fault` says what is wrong with a row taken by itself. A mapping may give a reason not
+    to use a sound row in `_left_out`, under which the row is counted.
 #}
-{% macro contract_input(table) %}
-    {%- set origin = contract_origin(table) -%}
+{% macro contract_input(table, origin=none) %}
+    {%- set origin = origin or contract_origin(table) -%}
     {%- if execute -%}
         {%- set given = column_types(origin) -%}
         {%- set unreadable = ['_unreadable' if '_unreadable' in given else 'cast(null as string)'] -%}
+        {%- do unreadable.insert(0, "'left out: ' || _left_out") if '_left_out' in given -%}
 (
 with typed as (
     select

@@ -34,9 +34,9 @@ with counted as (
         file,
         reason as set_aside,
         null as remark,
-        null as unmapped_name,
+        item as unmapped_name,
         row_count
-    from {{ source('loader', 'source_rows') }}
+    from {{ ref('mimic_source_rows') if is_mimic() else source('loader', 'source_rows') }}
     where row_count > 0
 ),
 
@@ -66,6 +66,7 @@ select
                 'stopped_at before started_at'
             )
             then null
+        when reason = 'unmapped item' or reason like 'left out: %' then null
         when reason = 'row is not UTF-8' then 'Save the file as UTF-8.'
         when reason in ('row is too long', 'text too long')
             then 'Shorten the text, or raise max_note_characters.'

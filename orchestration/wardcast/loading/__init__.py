@@ -42,12 +42,12 @@ def load_sources(
     # Every table's files are found before any is read, so that a missing one is told at once.
     files = {table: _files(table, site, settings) for table in tables}
     records: dict[Table, TableRecord] = {}
-    for table in sorted(tables, key=lambda table: table.source != "dictionaries"):
-        # A filter may consult dictionaries, and then its rows change when they do.
+    for table in sorted(tables, key=lambda t: (t.source != "dictionaries", bool(t.where))):
+        # A filter may consult dictionaries and unfiltered tables, and its rows change when they do.
         consulted = [
             record.stamps
             for other, record in records.items()
-            if other.source == "dictionaries" and other.identifier in (table.where or "")
+            if f"{other.schema}.{other.identifier}" in (table.where or "")
         ]
         recipe = digest(table, [settings[name] for name in _FILE_SETTINGS], consulted, forgotten)
         before = ledger.get(f"{table.schema}.{table.identifier}", TableRecord(""))

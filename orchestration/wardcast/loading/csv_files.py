@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
 from wardcast.loading.conventions import observe, settle
+from wardcast.loading.dropped_rows import insert_and_count
 from wardcast.loading.files import File, match_columns, plain_name, reading
 from wardcast.loading.forgotten import without_forgotten
 from wardcast.loading.ledger import FileRecord
@@ -117,9 +118,15 @@ def _insert(
     """Add one file's rows, with a row of nulls for each malformed line."""
     forget_rejects = "drop table if exists reject_errors; drop table if exists reject_scans"
     connection.execute(forget_rejects)
-    rows = rows_query(table, scan, conventions, settings["timezone"], skip_blank=True)
-    rows = without_forgotten(table, rows, is_cheap=False)
-    connection.execute(f"insert into {table.parsed} {rows}")
+
+    def insertion(table: Table, scan: Scan) -> str:
+        rows = rows_query(table, scan, conventions, settings["timezone"], skip_blank=True)
+        return f"insert into {table.parsed} {without_forgotten(table, rows, is_cheap=False)}"
+
+    if table.count_by:
+        record.dropped = insert_and_count(connection, table, scan, insertion)
+    else:
+        connection.execute(insertion(table, scan))
     for (line,) in connection.execute(
         "select line from reject_errors where error_type = 'UNQUOTED VALUE' "
         r"and regexp_matches(csv_line, '\S\s*[\r\n]\s*\S') order by line limit 1"

@@ -18,6 +18,8 @@ class FileRecord:
     row_count: int = 0
     # How many of a CSV file's rows could not be read, by reason.
     faults: dict[str, int] = field(default_factory=dict)
+    # How many rows the table's filter dropped, by their value of `count_by`.
+    dropped: dict[str, int] = field(default_factory=dict)
     # The SQL name and DuckDB type of each declared column that the file has.
     cells: Mapping[str, Sequence[str]] = field(default_factory=dict)
     conventions: dict[str, str] = field(default_factory=dict)

@@ -35,7 +35,11 @@ def load(connection: DuckDBPyConnection, relation: str, settings: Settings) -> N
         f"create table {relation} (patient_id varchar, observed_at timestamp, {signs}, "
         "_file varchar)"
     )
-    root = Path(settings["monitor_path"]).resolve()
+    if settings["monitor_path"]:
+        _insert_records(connection, relation, Path(settings["monitor_path"]).resolve())
+
+
+def _insert_records(connection: DuckDBPyConnection, relation: str, root: Path) -> None:
     record_count = 0
     for path in _numerics_headers(root):
         name = path.relative_to(root).as_posix()

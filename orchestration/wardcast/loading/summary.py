@@ -34,15 +34,17 @@ def write_summary(
     connection.execute("create schema if not exists raw")
     columns = "source_table varchar, is_given boolean, row_count bigint, missing_columns varchar"
     _write(connection, "raw.input_tables", columns, tables)
-    columns = "source_table varchar, file varchar, reason varchar, row_count bigint"
+    columns = "source_table varchar, file varchar, reason varchar, item varchar, row_count bigint"
     _write(connection, "raw.source_rows", columns, rows)
 
 
 def _fates(name: str, record: TableRecord) -> Iterator[Row]:
     for file_name, file in record.files.items():
-        yield name, file_name, None, file.row_count - sum(file.faults.values())
+        yield name, file_name, None, None, file.row_count - sum(file.faults.values())
         for reason, count in file.faults.items():
-            yield name, file_name, reason, count
+            yield name, file_name, reason, None, count
+        for item, count in file.dropped.items():
+            yield name, file_name, "unmapped item", item or None, count
 
 
 def _write(connection: DuckDBPyConnection, relation: str, columns: str, rows: list[Row]) -> None:

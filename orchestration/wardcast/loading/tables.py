@@ -50,6 +50,8 @@ class Table:
     key: tuple[str, ...] = ()
     where: str | None = None
     patient_column: str | None = None
+    # The one column that `where` reads, if the rows that it drops are to be counted by its value.
+    count_by: str | None = None
     reader: str | None = None
     joiner: str | None = None
     asks_to_load: bool = False
@@ -80,6 +82,7 @@ class Table:
             key=tuple(meta.get("key", ())),
             where=meta.get("where"),
             patient_column=meta.get("patient_column"),
+            count_by=meta.get("count_by"),
             reader=meta.get("reader"),
             joiner=meta.get("joiner"),
             asks_to_load=bool(meta.get("load")),

@@ -13,4 +13,4 @@ sources:
       - name: source_rows
         description: >
           One row per file that a mapping reads and reason why its rows could not be read. The
-          reason is null for those that could.
+          reason is null for those that could. Rows that a filter dropped are counted by `item`.
