@@ -1,4 +1,4 @@
-"""One simulated site with every model trained, built once and shared by the tests that read it."""
+"""Sites that are built once and shared by the tests that read them."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ import shutil
 import pytest
 from filelock import FileLock
 
+from tests.shared_data import shared_data
 from tests.sites import dbt, make_site
 from wardcast.simulator import Hospital, simulate
 from wardcast.site import Site
@@ -21,7 +22,7 @@ QUICK_SETTINGS = {
 
 @pytest.fixture(scope="session")
 def trained_site(tmp_path_factory):
-    """Read it only. Its feed is in the folder `data` beside it."""
+    """Simulated, with every model trained. Its feed is in the folder `data` beside it."""
     root = tmp_path_factory.getbasetemp()
     # Parallel workers each have a folder of their own below the run's.
     folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / "trained"
@@ -34,3 +35,19 @@ def trained_site(tmp_path_factory):
             simulate(folder / "data", hospital)
             dbt(make_site(folder / "site", folder / "data", **QUICK_SETTINGS), "build")
     return Site.at(folder / "site")
+
+
+def _built_demo(tmp_path_factory, source, data):
+    site = make_site(tmp_path_factory.mktemp(source) / "site", shared_data(data), source)
+    dbt(site, "build")
+    return site
+
+
+@pytest.fixture(scope="session")
+def mimic3_site(tmp_path_factory):
+    return _built_demo(tmp_path_factory, "mimic3", "mimic-iii-demo")
+
+
+@pytest.fixture(scope="session")
+def mimic4_site(tmp_path_factory):
+    return _built_demo(tmp_path_factory, "mimic4", "mimic-iv-demo")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import wfdb
 from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
@@ -40,6 +40,8 @@ def load(connection: DuckDBPyConnection, relation: str, settings: Settings) -> N
 
 
 def _insert_records(connection: DuckDBPyConnection, relation: str, root: Path) -> None:
+    import wfdb  # Slow to import, and most sites have no records.
+
     record_count = 0
     for path in _numerics_headers(root):
         name = path.relative_to(root).as_posix()
@@ -59,6 +61,8 @@ def _insert_records(connection: DuckDBPyConnection, relation: str, root: Path) -
 
 def _numerics_headers(root: Path) -> Iterator[Path]:
     """Waveforms are passed over, and so are segments, which are read with their record."""
+    import wfdb
+
     paths = sorted(root.rglob("[!.]*.hea"), key=lambda path: (path.parent, path.name))
     for _, neighbours in groupby(paths, key=lambda path: path.parent):
         numerics, segments = [], set()
@@ -94,7 +98,7 @@ def _patient_id(path: Path, root: Path) -> str:
     return path.parent.name
 
 
-def _minutes(record: wfdb.Record, name: str) -> pd.DataFrame:
+def _minutes(record: Any, name: str) -> pd.DataFrame:
     """Each minute with a reading. Faster samples are averaged, and timed by the last of them."""
     if record.base_date is None:
         raise WardcastError(
