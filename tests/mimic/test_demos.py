@@ -91,7 +91,9 @@ def test_values_arrive_in_the_dictionarys_units(demo):
         "ionised_calcium": (1, 1.3),
         "wbc": (7, 12),
     }
-    assert {name for name, (low, high) in usual.items() if not low <= medians[name] <= high} == set()
+    assert {
+        name for name, (low, high) in usual.items() if not low <= medians[name] <= high
+    } == set()
     concepts = set(query(demo, "from dictionaries.concepts").concept)
     # The demos have no reading of these, or only one of the two has.
     assert concepts - medians.keys() <= {"etco2", "troponin_i"}

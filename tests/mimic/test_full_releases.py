@@ -43,13 +43,13 @@ THIRD = {
         SUBJECT_ID,CHARTDATE,CHARTTIME,SPEC_ITEMID,SPEC_TYPE_DESC,ORG_NAME
         1,2150-01-05 00:00:00,,70066,STOOL (RECEIVED IN TRANSPORT SYSTEM),CLOSTRIDIUM DIFFICILE
         1,2150-01-04 00:00:00,,70013,FLUID RECEIVED IN BLOOD CULTURE BOTTLES,""",
-    "NOTEEVENTS": '''
+    "NOTEEVENTS": """
         ROW_ID,SUBJECT_ID,HADM_ID,CHARTDATE,CHARTTIME,STORETIME,CATEGORY,ISERROR,TEXT
         1,1,11,2150-01-08,,,Discharge summary,,"Went home.
         Said ""thanks"", twice."
         2,1,11,2150-01-02,2150-01-02 10:00:00,2150-01-02 11:00:00,Nursing,,Calm.
         3,1,11,2150-01-02,2150-01-02 10:00:00,2150-01-02 10:30:00,Nursing,1,Wrong chart.
-        4,1,11,2150-01-03,,,Echo,,Normal.''',
+        4,1,11,2150-01-03,,,Echo,,Normal.""",
 }
 
 # Test name, organism, comments; then the test and result that they mean.

@@ -51,7 +51,9 @@ measured as (
             results.valuenum,
             try_cast(
                 regexp_extract(
-                    results.words, '^(<|>|LESS THAN|GREATER THAN)=? *([0-9]*[.]?[0-9]+)([^,0-9]|$)', 2
+                    results.words,
+                    '^(<|>|LESS THAN|GREATER THAN)=? *([0-9]*[.]?[0-9]+)([^,0-9]|$)',
+                    2
                 ) as double
             )
         ) as value,
