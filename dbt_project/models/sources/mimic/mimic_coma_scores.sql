@@ -1,6 +1,6 @@
 -- One row per patient and time at which a part of the Glasgow coma score was charted. The sum is
 -- known when its last part is. A part counts as first stored, since a correction comes later.
-{{ config(enabled=is_mimic(), materialized='table') }}
+{{ config(enabled=is_mimic(), materialized='refreshed') }}
 
 with parts as (
     select

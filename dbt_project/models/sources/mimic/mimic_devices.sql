@@ -1,7 +1,7 @@
 -- One row per period with a device or in isolation. MetaVision records most as periods. The rest,
 -- and all of CareVue's, are charted again and again: a period runs from the first entry until one
 -- that says otherwise, or until the last has run out. No step looks ahead.
-{{ config(enabled=is_mimic(), materialized='table') }}
+{{ config(enabled=is_mimic(), materialized='refreshed') }}
 
 {% set procedures = 'procedureevents_mv' if setting('source') == 'mimic3' else 'procedureevents' %}
 

@@ -1,5 +1,5 @@
 -- One row per row of the microbiology file, of either release.
-{{ config(enabled=is_mimic(), materialized='table') }}
+{{ config(enabled=is_mimic(), materialized='refreshed') }}
 
 {% set is_fourth = setting('source') == 'mimic4' %}
 
