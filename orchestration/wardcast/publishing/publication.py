@@ -54,10 +54,13 @@ def write_publication(
     connection: DuckDBPyConnection, tables: Sequence[PublishedTable], folder: Path
 ) -> None:
     """Write whichever of a publication's files the folder does not have yet."""
+    from wardcast.report import write_report
+
     for table in tables:
         if not parquet_path(folder, table).exists():
             write_parquet(connection, table, folder)
     write_database(connection, tables, folder)
+    write_report(folder / DATABASE, folder)
 
 
 @contextmanager
