@@ -65,7 +65,8 @@ def _numerics_headers(root: Path) -> Iterator[Path]:
 
     paths = sorted(root.rglob("[!.]*.hea"), key=lambda path: (path.parent, path.name))
     for _, neighbours in groupby(paths, key=lambda path: path.parent):
-        numerics, segments = [], set()
+        numerics = []
+        segments: set[str] = set()
         for path in neighbours:
             with _reading(path.relative_to(root).as_posix()):
                 header = wfdb.rdheader(str(path.with_suffix("")))
