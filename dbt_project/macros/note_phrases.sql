@@ -1,34 +1,40 @@
 {#
-    A subquery: each place (first_word, last_word) where a row of `phrases` stands in the `words` of
-    a row of `sentences`, with both rows' columns. A word is looked up once among the phrases'
-    longest words, and its neighbours only if it is one, so more phrases cost next to nothing.
+    A subquery: the rows of `sentences`, once for each run of their `words` that may be one of
+    `phrases`, as phrase, first_word, last_word and words_before (its anchor). Each word is looked
+    up once among the anchors, and its neighbours are read only if it is one, so more phrases cost
+    next to nothing.
 #}
-{% macro phrases_in(sentences, phrases) -%}
+{% macro candidate_phrases(sentences, phrases) -%}
 (
     with each_word as (
         select *, {{ numbered('words', 'word') }} from {{ sentences }}
     ),
 
-    shapes as (
-        select distinct anchor, words_before, words_after from {{ phrases }}
+    {#- A plain join could put every word in a hash table, for the engine underrates their number. #}
+    anchored as (
+        select * from each_word where (word in (select anchor from {{ phrases }})) is true
+    ),
+
+    {#- One row per anchor: a join that multiplies rows with lists in them is slow. #}
+    anchors as (
+        select anchor, array_agg(words_before) as befores, array_agg(words_after) as afters
+        from (select distinct anchor, words_before, words_after from {{ phrases }}) as shapes
+        group by anchor
+    ),
+
+    shaped as (
+        select anchored.*, {{ side_by_side('befores', 'words_before', 'afters', 'words_after') }}
+        from anchored
+        inner join anchors on anchored.word = anchors.anchor
     ),
 
     spans as (
-        select
-            each_word.*,
-            each_word.word_number - shapes.words_before as first_word,
-            each_word.word_number + shapes.words_after as last_word
-        from each_word
-        inner join shapes on each_word.word = shapes.anchor
-        where each_word.word_number > shapes.words_before
+        select *, word_number - words_before as first_word, word_number + words_after as last_word
+        from shaped
+        where word_number > words_before
     )
 
-    select spans.*, wanted.*
-    from spans
-    inner join {{ phrases }} as wanted
-        on {{ words_between('spans.words', 'spans.first_word', 'spans.last_word') }} = wanted.phrase
-        and spans.word_number - spans.first_word = wanted.words_before
-        and spans.last_word - spans.word_number = wanted.words_after
+    select *, {{ words_between('words', 'first_word', 'last_word') }} as phrase from spans
 )
 {%- endmacro %}
 
@@ -79,3 +85,10 @@
         {%- endfor -%}
     {%- endfor -%}
 {% endmacro %}
+
+
+{% macro same_sentence(one, other) -%}
+    {%- for column in ['patient_id', 'note_id', 'paragraph_number', 'sentence_number', 'stretch'] -%}
+        {{ ' and ' if not loop.first }}{{ one }}.{{ column }} = {{ other }}.{{ column }}
+    {%- endfor -%}
+{%- endmacro %}

@@ -14,7 +14,7 @@
     {%- endset -%}
     {%- set joined -%}
         array_to_string(list_transform({{ lines }}, lambda line:
-            regexp_replace(line, '^\s*\d\d?[.)]\s', '- ')
+            case when ascii(ltrim(line)) < 58 then regexp_replace(line, '^\s*\d\d?[.)]\s', '- ') else line end
             || case when length(line) between 50 and 100 then e'\f' else e'\n' end
         ), '')
     {%- endset -%}
@@ -98,14 +98,39 @@
 {%- endmacro %}
 
 
-{# The words from one place to another, both included, one space apart. Empty past the end. #}
+{# In a select list: one row per pair of items at the same place in two lists. #}
+{% macro side_by_side(items, name, other_items, other_name) -%}
+    {{ return(adapter.dispatch('side_by_side', 'wardcast')(items, name, other_items, other_name)) }}
+{%- endmacro %}
+
+{% macro default__side_by_side(items, name, other_items, other_name) -%}
+    unnest({{ items }}) as {{ name }}, unnest({{ other_items }}) as {{ other_name }}
+{%- endmacro %}
+
+
+{# The word at a place, counted from 1. Empty past the end. #}
+{% macro word_at(words, place) -%}
+    {{ return(adapter.dispatch('word_at', 'wardcast')(words, place)) }}
+{%- endmacro %}
+
+{% macro default__word_at(words, place) -%}
+    coalesce({{ words }}[{{ place }}], '')
+{%- endmacro %}
+
+
+{# The words from one place to another, both included, one space apart. Short runs avoid a slow slice. #}
 {% macro words_between(words, first, last) -%}
     {{ return(adapter.dispatch('words_between', 'wardcast')(words, first, last)) }}
 {%- endmacro %}
 
 {% macro default__words_between(words, first, last) -%}
     case
-        when {{ first }} = {{ last }} then coalesce({{ words }}[{{ first }}], '')
+        when {{ first }} = {{ last }} then {{ words }}[{{ first }}]
+        when {{ last }} - {{ first }} < 3 then concat_ws(' ',
+            {{ words }}[{{ first }}],
+            case when {{ last }} - {{ first }} = 2 then {{ words }}[{{ first }} + 1] end,
+            {{ words }}[{{ last }}]
+        )
         else array_to_string({{ words }}[{{ first }}:{{ last }}], ' ')
     end
 {%- endmacro %}

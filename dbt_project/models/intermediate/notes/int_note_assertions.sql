@@ -1,18 +1,19 @@
 -- One row per mention of a condition or a drug, with what its sentence and section say of it.
-{% set sentence = 'patient_id, note_id, paragraph_number, sentence_number' %}
 {% set kinds = ['negated', 'possible', 'historical', 'family', 'allergy'] %}
 
 with marks as (
     select
         marks.*,
+        -- Marks are compared in pairs, so a sentence without an end is cut every 1,000 words.
+        floor(marks.first_place / 2000) as stretch,
         phrases.is_term,
         phrases.snomed_id,
         phrases.ingredient,
         phrases.drug_group,
         case when marks.phrase is null then 'break' else phrases.before_kind end as before_kind,
         case when marks.phrase is null then 'break' else phrases.after_kind end as after_kind,
-        marks.last_place + 2 * phrases.before_reach as reaches_to,
-        marks.first_place - 2 * phrases.after_reach as reaches_from,
+        marks.last_place + 2 * coalesce(phrases.before_reach, 0) as reaches_to,
+        marks.first_place - 2 * coalesce(phrases.after_reach, 0) as reaches_from,
         phrases.before_passes_lists,
         phrases.after_passes_lists
     from {{ ref('int_note_marks') }} as marks
@@ -20,85 +21,110 @@ with marks as (
 ),
 
 -- A phrase within a longer one means nothing: "diabetes" in "diabetes insipidus", "no" in "no
--- change". A term within a cue or a header still counts.
+-- change". A term yields to no cue, but to any longer term that it overlaps, or an equal before it.
 whole as (
     select *
     from marks
-    window earlier as (
-        partition by {{ sentence }} order by first_place asc, last_place desc
-        rows between unbounded preceding and 1 preceding
+    where not exists (
+        select 1 from marks as longer
+        where
+            {{ same_sentence('marks', 'longer') }}
+            and longer.last_place > longer.first_place
+            and longer.first_place <= marks.last_place
+            and longer.last_place >= marks.first_place
+            and case
+                when marks.is_term
+                    then
+                        longer.is_term
+                        and longer.last_place - longer.first_place
+                        + case when longer.first_place < marks.first_place then 1 else 0 end
+                        > marks.last_place - marks.first_place
+                else
+                    longer.first_place <= marks.first_place
+                    and longer.last_place >= marks.last_place
+                    and longer.phrase is distinct from marks.phrase
+            end
     )
-    qualify last_place > coalesce(case
-        when is_term then max(case when is_term then last_place end) over earlier
-        else max(last_place) over earlier
-    end, 0)
 ),
 
--- Where each cue's scope would end, by the nearest terminator of each strength.
+cues as (
+    select *
+    from whole
+    where
+        before_kind in ('negated', 'possible', 'historical', 'family', 'allergy')
+        or after_kind in ('negated', 'possible', 'historical', 'family', 'allergy', 'present')
+),
+
+-- The nearest terminator on each side of a cue.
 bounded as (
     select
-        *,
+        cues.patient_id,
+        cues.note_id,
+        cues.paragraph_number,
+        cues.sentence_number,
+        cues.stretch,
+        cues.first_place,
+        cues.last_place,
+        cues.before_kind,
+        cues.after_kind,
+        min(cues.reaches_to) as reaches_to,
+        min(cues.reaches_from) as reaches_from,
         min(case
-            when before_kind in ('stop', 'patient') or opened_section is not null then first_place
-        end) over later as next_stop,
-        min(case when before_kind = 'break' then first_place end) over later as next_break,
-        min(case when before_kind in ('present', 'taken') then first_place end)
-            over later as next_present,
-        min(case when before_kind = 'joint' then first_place end) over later as next_joint,
-        min(case when phrase = ')' then first_place end) over later as next_bracket,
-        max(case when phrase = '(' then first_place end) over earlier
-        > coalesce(max(case when phrase = ')' then first_place end) over earlier, 0) as is_aside,
+            when
+                near.first_place > cues.last_place
+                and (
+                    near.before_kind in ('stop', 'patient')
+                    or near.opened_section is not null
+                    or (near.before_kind = 'break' and not cues.heads_list)
+                    or (near.before_kind in ('present', 'taken') and cues.before_kind <> 'family')
+                    or (near.before_kind = 'joint' and not cues.before_passes_lists)
+                )
+                then near.first_place
+        end) as next_end,
         max(case
-            when after_kind in ('stop', 'patient', 'break') or before_kind = 'negated'
-                then last_place
-        end) over earlier as last_stop,
-        max(case when after_kind = 'joint' then last_place end) over earlier as last_joint,
+            when
+                near.last_place < cues.first_place
+                and (
+                    near.after_kind in ('stop', 'patient', 'break')
+                    or near.before_kind = 'negated'
+                    or (near.after_kind = 'joint' and not cues.after_passes_lists)
+                )
+                then near.last_place
+        end) as last_end,
+        min(case
+            when near.phrase = ')' and near.first_place > cues.first_place then near.first_place
+        end) as next_bracket,
+        sum(case
+            when near.first_place > cues.first_place then 0
+            when near.phrase = '(' then 1
+            when near.phrase = ')' then -1
+        end) > 0 as is_aside,
         -- In "lives with her son" and "per his wife", the relative is not the one who is ill.
-        max(case when before_kind = 'informant' then reaches_to end) over earlier
-        >= first_place as is_informant
-    from whole
-    window
-        earlier as (
-            partition by {{ sentence }} order by first_place
-            rows between unbounded preceding and 1 preceding
-        ),
-        later as (
-            partition by {{ sentence }} order by first_place desc
-            rows between unbounded preceding and 1 preceding
-        )
+        bool_or(
+            cues.before_kind = 'family'
+            and near.before_kind = 'informant'
+            and cues.first_place between near.first_place and near.reaches_to
+        ) as is_informant
+    from cues
+    inner join whole as near on {{ same_sentence('cues', 'near') }}
+    group by
+        cues.patient_id, cues.note_id, cues.paragraph_number, cues.sentence_number, cues.stretch,
+        cues.first_place, cues.last_place, cues.before_kind, cues.after_kind
 ),
 
-scoped as (
+scopes as (
     select
         *,
-        case
-            when before_kind = 'family' and is_informant then 0
-            else least(
-                reaches_to,
-                next_stop,
-                case when not heads_list then next_break end,
-                case when before_kind <> 'family' then next_present end,
-                case when not before_passes_lists then next_joint end,
-                case when is_aside then next_bracket end
-            )
-        end as scope_to,
-        greatest(
-            reaches_from, last_stop + 1, case when not after_passes_lists then last_joint + 1 end
-        ) as scope_from
+        least(reaches_to, next_end, case when is_aside then next_bracket end) as scope_to,
+        greatest(reaches_from, last_end + 1) as scope_from
     from bounded
+    where is_informant is not true
 ),
 
-covered as (
+-- A section lasts until the next header, a blank line, or words that turn back to the patient.
+terms as (
     select
         *,
-        {% for kind in kinds %}
-            max(case when before_kind = '{{ kind }}' then scope_to end) over earlier
-            >= first_place as follows_{{ kind }},
-        {% endfor %}
-        {% for kind in kinds + ['present'] %}
-            min(case when after_kind = '{{ kind }}' then scope_from end) over later
-            <= last_place as precedes_{{ kind }},
-        {% endfor %}
         last_value(
             coalesce(opened_section, case when before_kind = 'patient' then 'other' end)
             ignore nulls
@@ -107,40 +133,46 @@ covered as (
             case when opened_section is not null then false when before_kind = 'taken' then true end
             ignore nulls
         ) over so_far as is_taken
-    from scoped
-    window
-        so_far as (
-            partition by patient_id, note_id, paragraph_number
-            order by sentence_number, first_place
-            rows between unbounded preceding and current row
-        ),
-        earlier as (
-            partition by {{ sentence }} order by first_place
-            rows between unbounded preceding and 1 preceding
-        ),
-        later as (
-            partition by {{ sentence }} order by first_place desc
-            rows between unbounded preceding and 1 preceding
-        )
-    qualify is_term
+    from whole
+    where is_term or opened_section is not null or before_kind in ('patient', 'taken')
+    window so_far as (
+        partition by patient_id, note_id, paragraph_number
+        order by sentence_number, first_place, last_place
+        rows between unbounded preceding and current row
+    )
+    qualify coalesce(snomed_id, ingredient, drug_group) is not null
 ),
 
--- Of two terms that share only some words, the longer counts, or else the first.
-longest as (
-    select *
-    from covered
-    window in_order as (partition by {{ sentence }} order by first_place)
-    qualify not coalesce(
-        (
-            lag(last_place) over in_order >= first_place
-            and lag(last_place - first_place) over in_order >= last_place - first_place
-        )
-        or (
-            lead(first_place) over in_order <= last_place
-            and lead(last_place - first_place) over in_order > last_place - first_place
-        ),
-        false
-    )
+covered as (
+    select
+        terms.patient_id,
+        terms.note_id,
+        terms.paragraph_number,
+        terms.sentence_number,
+        terms.first_place,
+        terms.snomed_id,
+        terms.ingredient,
+        terms.drug_group,
+        terms.section,
+        terms.is_taken,
+        {% for kind in kinds %}
+            bool_or(
+                scopes.before_kind = '{{ kind }}'
+                and terms.first_place between scopes.last_place + 1 and scopes.scope_to
+            ) as follows_{{ kind }},
+        {% endfor %}
+        {% for kind in kinds + ['present'] %}
+            bool_or(
+                scopes.after_kind = '{{ kind }}'
+                and terms.last_place between scopes.scope_from and scopes.first_place - 1
+            ) as precedes_{{ kind }}{% if not loop.last %},{% endif %}
+        {% endfor %}
+    from terms
+    left join scopes on {{ same_sentence('terms', 'scopes') }}
+    group by
+        terms.patient_id, terms.note_id, terms.paragraph_number, terms.sentence_number,
+        terms.first_place, terms.snomed_id, terms.ingredient, terms.drug_group, terms.section,
+        terms.is_taken
 )
 
 select
@@ -165,5 +197,4 @@ select
         when follows_historical or precedes_historical or section = 'historical' then 'historical'
         else 'present'
     end as assertion
-from longest
-where coalesce(snomed_id, ingredient, drug_group) is not null
+from covered

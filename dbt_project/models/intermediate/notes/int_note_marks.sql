@@ -1,70 +1,9 @@
--- One row per term, cue, section header and item break in the sentences that hold a term or a
--- header. It keeps places and meanings, and no text.
-with notes as (
-    select
-        patient_id,
-        note_id,
-        {{ note_paragraphs('text') }} as paragraphs
-    from {{ ref('stg_notes') }}
-    where set_aside is null
-),
-
-each_paragraph as (
-    select
-        patient_id,
-        note_id,
-        {{ numbered('paragraphs', 'paragraph') }}
-    from notes
-),
-
-paragraphs as (
-    select
-        *,
-        {{ note_sentences('paragraph') }} as sentences
-    from each_paragraph
-),
-
-each_sentence as (
-    select
-        patient_id,
-        note_id,
-        paragraph_number,
-        {{ numbered('sentences', 'sentence') }}
-    from paragraphs
-),
-
-sentences as (  -- noqa: ST03
-    select
-        *,
-        {{ word_list(spaced_words('sentence')) }} as words
-    from each_sentence
-),
-
-terms_and_headers as (  -- noqa: ST03
-    select
-        phrase,
-        anchor,
-        words_before,
-        words_after
-    from {{ ref('int_note_phrases') }}
-    where is_term or section is not null
-),
-
-wanted as (
-    select distinct
-        patient_id,
-        note_id,
-        paragraph_number,
-        sentence_number,
-        sentence
-    from {{ phrases_in('sentences', 'terms_and_headers') }}
-),
-
-itemised as (
+-- One row per term, cue, section header and item break in the sentences worth reading.
+with itemised as (
     select
         *,
         {{ spaced_words(with_item_breaks('sentence')) }} as spaced
-    from wanted
+    from {{ ref('int_note_sentences') }}
 ),
 
 -- A break takes no place of its own, so that a term is found even if its line was cut short.
@@ -81,25 +20,43 @@ worded as (
     from itemised
 ),
 
-found as (
+candidates as (
     select
-        *,
+        patient_id,
+        note_id,
+        paragraph_number,
+        sentence_number,
+        phrase,
+        first_word,
+        last_word,
+        words_before,
+        words_after,
         first_word = 1
-        or left({{ words_between('marked_words', 'first_word', 'first_word') }}, 1) = '¶'
+        or left({{ word_at('marked_words', 'first_word') }}, 1) = '¶'
             as starts_item,
-        left({{ words_between('marked_words', 'last_word + 1', 'last_word + 1') }}, 1) as next_sign,
-        left({{ words_between('marked_words', 'last_word + 2', 'last_word + 2') }}, 1) as later_sign
-    from {{ phrases_in('worded', ref('int_note_phrases')) }}
+        left({{ word_at('marked_words', 'last_word + 1') }}, 1) as next_sign,
+        left({{ word_at('marked_words', 'last_word + 2') }}, 1) as later_sign
+    from {{ candidate_phrases('worded', ref('int_note_phrases')) }}
 ),
 
-placed as (
+found as (
     select
-        *,
+        candidates.*,
+        phrases.is_term or coalesce(phrases.before_kind, phrases.after_kind) is not null
+            as is_term_or_cue,
         case
-            when next_sign = ':' or (starts_item and next_sign in ('¶', '')) then section
+            when
+                candidates.next_sign = ':'
+                or (candidates.starts_item and candidates.next_sign in ('¶', ''))
+                then phrases.section
         end as opened_section
-    from found
-    where not must_close or next_sign in ('', '¶', ',', ';', ')', '(')
+    from candidates
+    inner join {{ ref('int_note_phrases') }} as phrases
+        on
+            candidates.phrase = phrases.phrase
+            and candidates.words_before = phrases.words_before
+            and candidates.words_after = phrases.words_after
+    where not phrases.must_close or candidates.next_sign in ('', '¶', ',', ';', ')', '(')
 ),
 
 each_marked_word as (
@@ -124,8 +81,8 @@ select
     phrase,
     opened_section,
     next_sign = ':' and later_sign = '¶' as heads_list
-from placed
-where is_term or opened_section is not null or coalesce(before_kind, after_kind) is not null
+from found
+where is_term_or_cue or opened_section is not null
 union all
 select
     patient_id,
