@@ -88,7 +88,7 @@
 
 
 {% macro same_sentence(one, other) -%}
-    {%- for column in ['patient_id', 'note_id', 'paragraph_number', 'sentence_number', 'stretch'] -%}
+    {%- for column in ['patient_id', 'note_id', 'paragraph_number', 'sentence_number'] -%}
         {{ ' and ' if not loop.first }}{{ one }}.{{ column }} = {{ other }}.{{ column }}
     {%- endfor -%}
 {%- endmacro %}

@@ -28,12 +28,26 @@
 {%- endmacro %}
 
 
+{#
+    The list of a paragraph's sentences. Work on a sentence grows with the square of its length, so
+    one without an end is cut between words every 2,000 characters.
+#}
 {% macro note_sentences(paragraph) -%}
     {{ return(adapter.dispatch('note_sentences', 'wardcast')(paragraph)) }}
 {%- endmacro %}
 
 {% macro default__note_sentences(paragraph) -%}
-    regexp_split_to_array({{ paragraph }}, '[.!]["'')]*\s+')
+    {%- set sentences -%}regexp_split_to_array({{ paragraph }}, '[.!]["'')]*\s+'){%- endset -%}
+    case
+        when strlen({{ paragraph }}) <= 2000 then {{ sentences }}
+        else flatten(list_transform({{ sentences }}, lambda one: case
+            when strlen(one) <= 2000 then [one]
+            else list_transform(range(0, length(one), 2000), lambda place: one[
+                place + 1 + if(place = 0, 0, strpos(substring(one, place + 1, 50), ' ')):
+                place + 2000 + strpos(substring(one, place + 2001, 50), ' ')
+            ])
+        end))
+    end
 {%- endmacro %}
 
 

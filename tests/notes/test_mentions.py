@@ -40,7 +40,7 @@ HISTORIES = [
 
 
 def shuffled_notes():
-    """Cases joined as paragraphs, in any letter case, must keep the mentions that each has alone."""
+    """Cases joined as paragraphs, in any letter case, keep the mentions that each has alone."""
     rng = random.Random(0)
     for _ in range(100):
         parts = rng.sample(sorted(CASES), 6)

@@ -4,8 +4,6 @@
 with marks as (
     select
         marks.*,
-        -- Marks are compared in pairs, so a sentence without an end is cut every 1,000 words.
-        floor(marks.first_place / 2000) as stretch,
         phrases.is_term,
         phrases.snomed_id,
         phrases.ingredient,
@@ -62,7 +60,6 @@ bounded as (
         cues.note_id,
         cues.paragraph_number,
         cues.sentence_number,
-        cues.stretch,
         cues.first_place,
         cues.last_place,
         cues.before_kind,
@@ -108,7 +105,7 @@ bounded as (
     from cues
     inner join whole as near on {{ same_sentence('cues', 'near') }}
     group by
-        cues.patient_id, cues.note_id, cues.paragraph_number, cues.sentence_number, cues.stretch,
+        cues.patient_id, cues.note_id, cues.paragraph_number, cues.sentence_number,
         cues.first_place, cues.last_place, cues.before_kind, cues.after_kind
 ),
 
