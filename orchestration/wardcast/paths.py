@@ -11,4 +11,4 @@ DBT_PROJECT = (
 )
 
 # A data folder that holds this file is simulated, and every figure from it says so.
-SIMULATED_MARKER = "SIMULATED.txt"
+MARKER_FILE = "SIMULATED.txt"

@@ -8,6 +8,7 @@ from tests.sites import query
 
 ROOT = Path(__file__).parents[2]
 QUERIES = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/queries.md").read_text(), re.DOTALL)
+ONE_ROW_TABLES = {"site", "icu_signals_format"}
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +31,16 @@ def test_every_published_table_and_column_has_a_comment(trained_site, tables):
     blank = columns[columns["comment"].fillna("") == ""]
     assert list(tables.index[tables["comment"].fillna("") == ""]) == []
     assert list(blank["table_name"] + "." + blank["column_name"]) == []
+
+
+def test_every_published_table_has_a_key_test(manifest, tables):
+    keyed = {
+        node["attached_node"].rpartition(".")[2]
+        for node in manifest["nodes"].values()
+        if node.get("test_metadata", {}).get("name") == "unique_key"
+    }
+    assert ", ".join(sorted(set(tables.index) - keyed - ONE_ROW_TABLES)) == ""
+    assert set(tables.loc[list(ONE_ROW_TABLES), "estimated_size"]) == {1}
 
 
 def test_the_exposures_list_the_tables_that_the_report_reads(manifest, tables):

@@ -2,6 +2,10 @@ models:
   - name: concept_values
     description: One row per usable reading, in the dictionary's unit.
     data_tests:
+      - unique_key:
+          arguments: {columns: [patient_id, concept, observed_at, known_at, value]}
+          # A feed may send one reading in two units.
+          config: {severity: warn}
       - every_row: {arguments: {condition: observed_at <= known_at and known_at <= valid_until}}
     columns:
       - {name: concept, description: The measurement's name in the concept dictionary.}

@@ -1,5 +1,7 @@
 -- One row per patient: the test set, or a training fold. A hash of the identifier decides, so
 -- that a patient keeps their place as data arrives, and has the same one in every task.
+-- No model may be trained on input that is about to stop the run.
+-- depends_on: {{ ref('input_gate') }}
 with hashed as (
     select
         patient_id,

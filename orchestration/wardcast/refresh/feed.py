@@ -1,12 +1,11 @@
 """Refusing a feed that has suddenly lost a table or most of its rows."""
 
-import json
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from wardcast.errors import WardcastError
-from wardcast.paths import SIMULATED_MARKER
+from wardcast.paths import MARKER_FILE
 from wardcast.run import Run
 
 # In a handful of rows, one correction is a large share.
@@ -26,7 +25,7 @@ order by source_table
 
 def prepare_feed_record(connection: DuckDBPyConnection, run: Run) -> None:
     connection.execute("create schema if not exists refresh")
-    is_simulated = (Path(run.settings["data_path"]) / SIMULATED_MARKER).exists()
+    is_simulated = (Path(run.settings["data_path"]) / MARKER_FILE).exists()
     connection.execute(
         "create or replace table refresh.feed as select ? as is_simulated, ? as is_empty_run",
         [is_simulated, run.is_empty],
@@ -46,10 +45,10 @@ def record_published_feed(connection: DuckDBPyConnection) -> None:
 
 
 def check_feed(session: DuckDBPyConnection) -> DuckDBPyRelation:
-    ((settings, is_empty_run),) = session.sql(
-        "select settings_json, is_empty_run from staging.settings, refresh.feed"
+    ((least_share,),) = session.sql(
+        "select if(is_empty_run, 0, (settings_json ->> 'min_feed_share')::double) "
+        "from staging.settings, refresh.feed"
     ).fetchall()
-    least_share = 0 if is_empty_run else json.loads(settings)["min_feed_share"]
     for table, rows, published_rows in session.sql(_COUNTS).fetchall():
         if rows < least_share * published_rows and (published_rows >= _FEW_ROWS or not rows):
             raise WardcastError(

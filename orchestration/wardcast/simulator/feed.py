@@ -13,8 +13,8 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from wardcast.errors import WardcastError
+from wardcast.paths import MARKER_FILE
 
-MARKER_FILE = "SIMULATED.txt"
 TEXT, TIME = pa.string(), pa.timestamp("s")
 SIGNS = "heart_rate mean_arterial_pressure pulse_pressure spo2 respiratory_rate"
 COLUMNS = {

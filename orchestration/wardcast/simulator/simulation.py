@@ -10,6 +10,7 @@ import pyarrow as pa
 from sklearn.metrics import roc_auc_score
 
 from wardcast.errors import WardcastError
+from wardcast.paths import MARKER_FILE
 from wardcast.simulator import stool_tests
 from wardcast.simulator.admissions import admission_table, draw_admissions, patient_table
 from wardcast.simulator.cdi_cases import Outbreak
@@ -18,7 +19,6 @@ from wardcast.simulator.clock import CALENDAR_END, END
 from wardcast.simulator.cultures import draw_routine_cultures
 from wardcast.simulator.feed import (
     COLUMNS,
-    MARKER_FILE,
     TEXT,
     TIME,
     as_known_at,

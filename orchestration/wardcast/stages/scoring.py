@@ -25,7 +25,7 @@ def score_rows(session: DuckDBPyConnection, task_name: str) -> pa.Table | DuckDB
     warehouse, task = Warehouse(session), get_task(task_name)
     schema = _schema(task)
     version = warehouse.registry.active(task.name)
-    if not version:
+    if not version or warehouse.is_empty_run:
         return schema.empty_table()
     rows = TASK_VIEWS[task.name].rows(warehouse.backend).select(SCORING_COLUMNS)
     rows = rows.join(_fingerprints(warehouse, task, version), "patient_id")

@@ -37,6 +37,8 @@ def train_if_needed(session: DuckDBPyConnection, task_name: str) -> pa.Table:
     """Leave the task with a usable version if its data allows, and say where each model stands."""
     warehouse, task = Warehouse(session), get_task(task_name)
     active = warehouse.registry.active(task.name)
+    if warehouse.is_empty_run:
+        return pa.schema(_STATUS).empty_table()
     unusable = why_unusable(warehouse, task, active) if active else None
     shortage = None
     if not active or warehouse.settings["retrain"]:

@@ -32,6 +32,11 @@ class Warehouse:
         return json.loads(self.table("staging", "settings").settings_json.execute()[0])
 
     @cached_property
+    def is_empty_run(self) -> bool:
+        """Whether dbt was run with `--empty`, so that tables have their columns and no rows."""
+        return bool(self.table("refresh", "feed").is_empty_run.any().execute())
+
+    @cached_property
     def as_of(self) -> pd.Timestamp:
         return self.table("staging", "data_clock").as_of.max().execute()
 

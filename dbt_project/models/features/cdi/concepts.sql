@@ -12,6 +12,6 @@ from {{ source('dictionaries', 'concepts') }}
         '{{ flag }}' as concept,
         '{{ label }}' as label,
         'flag' as kind,
-        null as unit,
+        'yes or no' as unit,
         null as carry_hours
 {% endfor %}

@@ -2,7 +2,12 @@
 select
     case
         when bool_or(source_table = 'infection_onsets' and is_given) then 'adjudicated'
-        when exists (select 1 from {{ ref('stg_medications') }}) then 'derived'
+        when
+            exists (
+                select 1 from {{ ref('stg_medications') }} as orders
+                where orders.set_aside is null
+            )
+            then 'derived'
         else 'none'
     end as label_source
 from {{ source('loader', 'input_tables') }}

@@ -11,7 +11,7 @@ with gaps as (
             when
                 not exists (
                     select 1 from {{ ref('stg_microbiology') }} as tests
-                    where tests.test like 'cdiff%'
+                    where tests.set_aside is null and tests.test like 'cdiff%'
                 ) and not exists (select 1 from {{ ref('cdi_events') }})
                 then 'The source has no C. difficile tests.'
         end as hospital_onset_cdi,
@@ -20,7 +20,11 @@ with gaps as (
                 then 'The source has neither adjudicated onsets nor medications.'
         end as icu_infection,
         case
-            when not exists (select 1 from {{ ref('stg_medications') }})
+            when
+                not exists (
+                    select 1 from {{ ref('stg_medications') }} as orders
+                    where orders.set_aside is null
+                )
                 then 'The source has no medications.'
         end as icu_infection_off_antimicrobials
     from {{ ref('int_icu_label_source') }} as source

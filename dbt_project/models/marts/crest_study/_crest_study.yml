@@ -48,6 +48,9 @@ models:
 
   - name: crest_study_roc
     description: One row per corner of each classifier's ROC curve on test patients, one day ahead.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, learner, false_positive_rate, true_positive_rate]}
     columns:
       - name: learner
         description: *learner
@@ -58,6 +61,9 @@ models:
 
   - name: crest_study_selection
     description: One row per first-order model and value tried in feature selection, one day ahead.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, parameter, value]}
     columns:
       - name: parameter
         description: "`percentile` for the paper's K, or `gamma` for its robustness criterion."

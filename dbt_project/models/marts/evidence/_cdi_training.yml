@@ -1,6 +1,9 @@
 models:
   - name: cdi_learners
     description: One row per C. difficile model, fold and candidate, showing which learner won.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, fold, learner], nullable: [setting]}
     columns:
       - &fold
         name: fold
@@ -18,6 +21,9 @@ models:
 
   - name: cdi_selection
     description: One row per first-order model, fold and value tried in feature selection.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, fold, parameter, value]}
     columns:
       - *fold
       - name: parameter
@@ -33,6 +39,9 @@ models:
 
   - name: cdi_selected_features
     description: One row per first-order model, fold and feature that selection kept.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, fold, feature]}
     columns:
       - *fold
       - &feature
@@ -45,6 +54,9 @@ models:
     description: >-
       One row per fold and feature that the `lasso` model reads. The penalty shrinks each effect
       and picks one among correlated features, so these describe the score and not causes.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, fold, feature]}
     columns:
       - *fold
       - *feature

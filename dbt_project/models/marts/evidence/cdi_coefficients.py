@@ -6,6 +6,7 @@ from wardcast.stages.findings import stored_findings
 
 
 def model(dbt, session):
+    dbt.config(materialized="refreshed")
     dbt.ref("cdi_models")
     columns = {
         "fold": "int64",

@@ -28,14 +28,17 @@ select
         when described.unit = 'yes or no' and reasons.feature_value = 0
             then concat(described.label, ': no')
         else
-            concat(
-                described.label, ': ',
+            concat_ws(
+                '', described.label, ': ',
                 case
                     when abs(reasons.feature_value) >= 20 or reasons.feature_value % 1 = 0
                         then cast(cast(round(reasons.feature_value) as bigint) as string)
                     else cast(round(reasons.feature_value, 2) as string)
                 end,
-                ' ', described.unit
+                case
+                    when described.unit not in ('ingredients', 'readings', 'share')
+                        then concat(' ', replace(described.unit, '10^9/L', '×10⁹/L'))
+                end
             )
     end as reason
 from reasons

@@ -37,6 +37,9 @@ models:
     description: >
       One row per network, placement and class: histograms of the clinical class by outcome, over
       the training patients' windows, each explained by the network that left its patient out.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [network, placement, salient_class]}
     columns:
       - &network
         name: network
@@ -63,6 +66,9 @@ models:
     description: >
       One row per network and placement: whether the histograms in icu_salient_classes differ by
       outcome. A difference that random intervals show too owes nothing to saliency.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [network], nullable: [placement]}
     columns:
       - *network
       - *placement
@@ -86,6 +92,9 @@ models:
         column_patterns:
           "heart_rate|mean_arterial_pressure|pulse_pressure|spo2|respiratory_rate": >
             The sign's mean in the bin. Empty in a gap.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [example, hours_before_landmark]}
     columns:
       - name: example
         description: The window's number. Each is from another patient.
@@ -106,6 +115,9 @@ models:
       meta:
         column_patterns:
           'score_p\d+': The percentile of the score that the name gives.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [outcome], nullable: [landmark_hour]}
     columns:
       - name: landmark_hour
         description: Hours since ICU entry. Empty in the rows that pool all landmarks.
@@ -119,6 +131,9 @@ models:
   - name: icu_cnn_score_correlations
     description: >
       One row per vital sign: how much of the network's score its 24 h mean already tells.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [concept]}
     columns:
       - name: concept
         description: The vital sign.
@@ -131,6 +146,9 @@ models:
     description: >
       One row per learner and metric: the network against logistic regression, a linear SVM, an MLP
       and a CNN-LSTM on the same windows, in cross-validation. Empty unless network_study is on.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [model, metric]}
     columns:
       - name: model
         description: "`cnn`, `cnn_lstm`, `logistic_regression`, `linear_svm` or `mlp`."

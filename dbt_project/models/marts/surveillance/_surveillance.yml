@@ -1,6 +1,9 @@
 models:
   - name: patient_days
     description: Patients counted at midnight, by unit and month, with totals.
+    data_tests:
+      - unique_key:
+          arguments: {columns: [level], nullable: [unit, month]}
     columns:
       - &level
         name: level
@@ -13,6 +16,8 @@ models:
   - name: infection_rates
     description: Infection rates with exact 95% Poisson intervals, by unit and month, with totals.
     data_tests:
+      - unique_key:
+          arguments: {columns: [measure, level], nullable: [unit, month]}
       - every_row: {arguments: {condition: lower <= rate and rate <= upper}}
     columns:
       - name: measure
@@ -32,6 +37,8 @@ models:
   - name: antibiotic_days
     description: Patient-days under a systemic antibiotic order, prophylaxis included, by unit and month, with totals.
     data_tests:
+      - unique_key:
+          arguments: {columns: [level], nullable: [unit, month]}
       - every_row: {arguments: {condition: antibiotic_days <= patient_days}}
     columns:
       - *level

@@ -1,11 +1,8 @@
 """One row per measure, unit and month: the rate with its exact interval."""
 
-from typing import Any
-
-import pyarrow as pa
-
 from wardcast_models.rates import with_poisson_rates
 
 
-def model(dbt: Any, session: Any) -> pa.Table:
+def model(dbt, session):
+    dbt.config(materialized="refreshed")
     return with_poisson_rates(dbt.ref("int_infection_counts").to_arrow_table())

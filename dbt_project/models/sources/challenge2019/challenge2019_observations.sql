@@ -1,5 +1,5 @@
 -- One row per filled measurement. A row of hour h is known h hours after ICU entry.
-{{ config(enabled=setting('source') == 'challenge2019', materialized='table') }}
+{{ config(enabled=setting('source') == 'challenge2019', materialized='refreshed') }}
 
 with cells as (
     unpivot (

@@ -1,5 +1,5 @@
 -- One row per file. The files have no dates, so every stay starts at one arbitrary moment.
-{{ config(enabled=setting('source') == 'challenge2019', materialized='table') }}
+{{ config(enabled=setting('source') == 'challenge2019', materialized='refreshed') }}
 
 with records as (
     select
