@@ -20,6 +20,7 @@ _DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "x")
 _GUIDE = {"color": "#6b7785", "width": 1, "dash": "dash"}
 _MOST_MARKERS = 14
+_MOST_LINES = 4
 
 
 def axis(title: str = "", **options: object) -> Axis:
@@ -28,6 +29,10 @@ def axis(title: str = "", **options: object) -> Axis:
 
 def percent_axis(title: str, **options: object) -> Axis:
     return axis(title, **{"tickformat": ".2~%", "rangemode": "tozero", **options})
+
+
+def month_axis(months: int) -> Axis:
+    return axis(type="date", tickformat="%b\n%Y", dtick=f"M{1 + months // 13}")
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], Any]) -> dict[Any, list[Row]]:
@@ -64,15 +69,20 @@ def lines(
     guides: Sequence[Trace] = (),
     **layout: object,
 ) -> Figure | None:
-    """Rows of `x` and `y`, a line for each `series` or `model`. The first shows its interval."""
+    """Rows of `x` and `y`, a line for each `series` or `model`. The first shows its interval.
+
+    Of too many lines to read, two are drawn and the rest wait in the legend.
+    """
     if all(row["y"] is None for row in rows):
         return None
     traces = list(guides)
-    for place, (name, points, colour, dash, marker) in enumerate(_styled(rows)):
+    series = list(_styled(rows))
+    for place, (name, points, colour, dash, marker) in enumerate(series):
         trace = {
             "name": name,
             "showlegend": bool(name),
             "legendrank": place,
+            "visible": place < 2 or len(series) <= _MOST_LINES or "legendonly",
             "x": _column(points, "x"),
             "y": _column(points, "y"),
             "mode": "lines+markers",
@@ -88,13 +98,15 @@ def lines(
 
 
 def forest(rows: Sequence[Row], x: Axis, **layout: object) -> Figure | None:
-    """Rows of `label` and `x`, each with its interval, from the top down."""
+    """Rows of `label` and `x`, from the top down. A point without an interval is hollow."""
     rows = [row for row in rows if row["x"] is not None]
+    symbols = ["square" if _has_interval(row) else "circle-open" for row in rows]
     trace = {
         "x": _column(rows, "x"),
         "y": _column(rows, "label"),
         "mode": "markers",
-        "marker": {"color": _COLOURS[0], "symbol": "square", "size": 8},
+        "cliponaxis": False,
+        "marker": {"color": _COLOURS[0], "symbol": symbols, "size": 8},
         "error_x": _whiskers(rows, "x", _COLOURS[0]),
         "showlegend": False,
         "hoverinfo": "x+y",
@@ -136,14 +148,14 @@ def boxes(rows: Sequence[Row], x: Axis) -> Figure | None:
 
 
 def heat_map(rows: Sequence[Row], x: Axis) -> Figure | None:
-    """Rows of `label`, `x` and a share `z`: blue below zero, and orange above."""
+    """Rows of `label`, `x` and a share `z`: from blue through grey at zero to yellow, ever lighter."""
     trace = {
         "type": "heatmap",
         "x": _column(rows, "x"),
         "y": _column(rows, "label"),
         "z": _column(rows, "z"),
         "zmid": 0,
-        "colorscale": [[0, "#08306b"], [0.25, "#4292c6"], [0.5, "#ffffff"], [1, "#f5b04c"]],
+        "colorscale": [[0, "#08306b"], [0.25, "#4292c6"], [0.5, "#dde2e7"], [1, "#fff7b0"]],
         "colorbar": {"tickformat": "+.1~%", "thickness": 12, "outlinewidth": 0},
         "zhoverformat": "+.1%",
         "hoverinfo": "x+y+z",

@@ -84,7 +84,7 @@ function openPatient(row) {
     show(panel, history && riskFigure(history, details.thresholds[task]), ...cells);
   }
   const vitals = vitalsFigure(patient);
-  let note = vitals ? "" : "None is recorded in this time.";
+  let note = vitals ? "" : "None is charted. Monitor readings show from the first ICU score on.";
   if (vitals && patient.salient) {
     note = "Shaded: the 8 hours that stirred the vital-sign network most at the latest score " +
       `(${patient.salient.conditions}).`;

@@ -235,7 +235,7 @@ def _drop_one(published: Published) -> Section:
     return Section(
         "Leaving one covariate out",
         "The relative change in AUROC without each of the most useful covariates. Dark blue marks "
-        "where one matters most, and orange where the model does better without it.",
+        "where one matters most, and pale yellow where the model does better without it.",
         charts,
         "icu_drop_one",
         _NO_LANDMARK_MODEL,

@@ -12,7 +12,7 @@ _COHORTS = {
     "cdi_specimens": "Stool specimens",
 }
 _FEATURE_SETS = {
-    "covariates": "Age, sex, admission, latest readings, 24-hour means, devices and drugs",
+    "covariates": "Age, sex, history, latest readings, 24-hour means, devices and drugs",
     "static": "Demographics, the stay so far, and history",
     "aligned": "Each measurement's mean on each of the last five days",
     "synopsis": "Each measurement's trend, fluctuation and sparsity over the admission",

@@ -120,7 +120,8 @@ class _Evidence:
                     "AUROC through the stay",
                     chart,
                     "The band is the 95% interval of the model in use. Times with few infections "
-                    "have no band, and those with none have no point.",
+                    "have no band, and those with none have no point. Select a name in a legend to "
+                    "show or hide it.",
                     "full",
                 ),
             ],
@@ -190,9 +191,11 @@ class _Evidence:
             percent_axis("Infections caught", range=[0, 1.02]),
             shapes=[level("Threshold in force", x=row["x"]) for row in rows if row["is_in_force"]],
         )
+        # Of thresholds that raise the same alerts, the highest stands for the rest.
+        distinct = {(row["alerts"], row["is_in_force"]): row for row in rows if row["is_champion"]}
         table = Table(
             "The model in use, at each threshold",
-            [row for row in rows if row["is_champion"]],
+            list(distinct.values()),
             {
                 "Threshold": lambda row: (
                     words.percent(row["threshold"]) + (" (in force)" if row["is_in_force"] else "")
@@ -241,7 +244,7 @@ class _Evidence:
             [row | {"is_marked": False} for row in groups],
             {"Group": "label", **SIZES, **metric_columns("auroc", "predicted_over_observed")},
             f"Groups of fewer than {_SMALLEST_GROUP} patients are left out. A figure without an "
-            "interval rests on too few infections to mean much.",
+            "interval, hollow in the chart, rests on too few infections to mean much.",
         )
         return Section(
             "Subgroups",

@@ -2,7 +2,7 @@
 
 from wardcast.report import words
 from wardcast.report.blocks import Chart, Page, Section, Table
-from wardcast.report.charts import axis, lines, percent_axis
+from wardcast.report.charts import lines, month_axis, percent_axis
 from wardcast.report.pages.metrics import SIZES, metric_columns, side_by_side
 from wardcast.report.published import Published, Row
 
@@ -51,7 +51,7 @@ def _calibration(published: Published, task: str) -> Section:
             for key, name in {"event_rate": "Observed", "mean_risk": "Predicted"}.items()
             for row in months
         ],
-        axis(type="date", tickformat="%b %Y"),
+        month_axis(len(months)),
         percent_axis("Risk"),
         whiskers=True,
         height=280,

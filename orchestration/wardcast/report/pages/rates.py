@@ -2,7 +2,7 @@
 
 from wardcast.report import words
 from wardcast.report.blocks import Chart, Page, Section, Table
-from wardcast.report.charts import axis, forest, level, lines
+from wardcast.report.charts import axis, forest, grouped, level, lines, month_axis
 from wardcast.report.published import Published, Row
 
 _MEASURES = {
@@ -25,7 +25,7 @@ _MEASURES = {
     ),
 }
 _MONTHS = 36
-_MONTH_AXIS = axis(type="date", tickformat="%b %Y")
+_MONTHS_BY_UNIT = 12
 
 
 def hospital_rates(published: Published) -> list[Row]:
@@ -61,17 +61,19 @@ def _rates(published: Published, measure: str, total: Row) -> Section:
     rate_axis = axis(words.sentence_case(total["per"]), rangemode="tozero")
     by_month = lines(
         [row | {"x": row["month"], "y": row["rate"]} for row in months],
-        _MONTH_AXIS,
+        month_axis(len(months)),
         rate_axis,
         whiskers=True,
     )
+    # A unit with a handful of days has an interval that would dwarf the others.
+    widest = 1.2 * max([total["upper"], *(row["upper"] or 0 for row in units if row["events"])])
     by_unit = forest(
         [row | {"label": row["unit"], "x": row["rate"]} for row in units],
-        rate_axis,
+        rate_axis | {"range": [0, widest]},
         shapes=[level("Whole hospital", x=total["rate"])],
     )
     table = Table(
-        "Counts",
+        "Counts and rates",
         [*units, total | {"unit": "Whole hospital", "is_marked": True}],
         {
             "Unit": "unit",
@@ -95,10 +97,21 @@ def _rates(published: Published, measure: str, total: Row) -> Section:
             ),
             Chart("By unit, all time", by_unit),
             table,
+            _by_unit_and_month(rows, months[-_MONTHS_BY_UNIT:]),
         ],
         "infection_rates",
         "",
     )
+
+
+def _by_unit_and_month(rates: list[Row], months: list[Row]) -> Table:
+    counted = [row for row in rates if row["level"] == "unit_month"]
+    rows = [
+        {"unit": unit} | {words.month(row["month"]): row["events"] for row in own}
+        for unit, own in sorted(grouped(counted, lambda row: row["unit"]).items())
+    ]
+    columns = {name: name for name in (words.month(row["month"]) for row in months)}
+    return Table("Infections by unit and month", rows, {"Unit": "unit", **columns})
 
 
 def _antibiotics(published: Published) -> Section:
