@@ -105,6 +105,35 @@ def test_a_ward_is_warned_of_a_weak_model_and_a_reader_of_what_the_challenge_is(
         assert "Few people" not in page
 
 
+def test_the_studies_and_prospective_scores_are_drawn_once_they_exist(trained_site, report_after):
+    assert "the setting crest_study" in pages(trained_site.published)["evidence/crest-study.html"]
+    found = pages(
+        report_after(
+            """
+            insert into marts.crest_study_cohort (study_group) values ('case'), ('control');
+            insert into marts.crest_study_classifiers (model, learner, days_ahead, alignment, auc)
+            values ('dynamic', 'best', 1, 'most_recent_days', 0.81),
+                ('dynamic', 'best', 1, 'first_days', 0.62);
+            insert into marts.crest_study_roc (model, learner, false_positive_rate,
+                true_positive_rate) values ('dynamic', 'best', 0.2, 0.7);
+            insert into marts.crest_study_selection (model, parameter, value, auc)
+            values ('dynamic', 'percentile', 10, 0.7), ('dynamic', 'gamma', 5, 0.8);
+            insert into marts.icu_network_comparison (model, metric, estimate, lower, upper)
+            values ('cnn_lstm', 'auroc', 0.71, 0.61, 0.82);
+            insert into marts.prospective_performance (task, model_version, metric, estimate)
+            values ('cdi', 'all', 'predicted_over_observed', 12.34);
+            """
+        )
+    )
+    study = found["evidence/crest-study.html"]
+    assert study.count("data-figure") == 5 and ">0.81<" in study and ">0.62<" not in study
+    assert "0.71 (0.61 to 0.82)" in found["evidence/icu-analyses.html"]
+    holders = {name for name, page in found.items() if ">12.34<" in page}
+    assert holders == {
+        f"evidence/{name}.html" for name in ("monitoring", "cdi-test", "cdi-cross-validation")
+    }
+
+
 @pytest.mark.parametrize("has_models", [True, False])
 def test_empty_tables_give_a_reason_and_no_chart(trained_site, report_after, has_models):
     tables = query(trained_site, "from duckdb_tables()", published=True)

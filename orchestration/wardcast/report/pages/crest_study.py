@@ -84,10 +84,12 @@ def _classifiers(published: Published) -> Section:
         },
         "“Best” is the learner that cross-validation chose. Precision is inflated by the share of "
         "cases in the sample.",
+        "half",
     )
     return Section(
         "One day before diagnosis",
-        "Judged on the study's own test patients.",
+        "Judged on the study's own test patients, about three in ten of the sample. These figures "
+        "have no intervals, and with few cases they are mostly noise.",
         [Chart("ROC curves", roc), table],
         "crest_study_roc, crest_study_classifiers",
         _NO_RESULT,

@@ -122,4 +122,4 @@ def _rivals(published: Published) -> Section:
 
 
 def _network_name(network: str) -> str:
-    return "The network in use" if network == "cnn" else f"The network for {network}"
+    return "All days" if network == "cnn" else network.capitalize()
