@@ -90,8 +90,6 @@ class Site:
         self._package_link.parent.mkdir(exist_ok=True)
         self._package_link.unlink(missing_ok=True)
         self._package_link.symlink_to(DBT_PROJECT, target_is_directory=True)
-        packages = {"packages": [{"local": str(DBT_PROJECT)}]}
-        (self.folder / "packages.yml").write_text(yaml.safe_dump(packages), encoding="utf-8")
 
     def check(self) -> None:
         """Refuse to run with another installation's SQL, or with a misspelt setting."""

@@ -95,7 +95,7 @@ def test_another_site_validates_and_recalibrates_an_exported_version(trained_sit
         join features.cdi_days as days
             on stay_id = admission_id and scores.scored_at = days.scored_at
         join features.patient_splits as splits on splits.patient_id = days.patient_id
-        where is_champion and outcome_is_settled and split = 'train'
+        where is_champion and outcome_is_settled and outcome != 'censored' and split = 'train'
     """
     assert "Training" not in dbt(site, "run", "--select", "+cdi_scores")
     assert not query(site, "from learning.cdi_scores")["was_trained_on"].any()

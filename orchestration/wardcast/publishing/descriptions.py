@@ -37,7 +37,7 @@ class PublishedTable:
 def published_tables(
     connection: DuckDBPyConnection, models: Sequence[Node]
 ) -> list[PublishedTable]:
-    """Today's models in the published schemas; a table left by a removed model is not among them."""
+    """Today's models in the published schemas, and no table that a removed model left."""
     tables = []
     for model in models:
         if model["schema"] in PUBLISHED_SCHEMAS and is_built(model):
