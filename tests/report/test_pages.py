@@ -105,6 +105,29 @@ def test_a_ward_is_warned_of_a_weak_model_and_a_reader_of_what_the_challenge_is(
         assert "Few people" not in page
 
 
+def test_withheld_figures_give_their_reason(report_after):
+    found = pages(
+        report_after(
+            """
+            update marts.site set shifted_dates = true;
+            update marts.infection_rates set month = null, events = null, days = null, rate = null,
+                lower = null, upper = null, withheld_reason = 'No calendar.'
+            where month is not null;
+            update marts.infection_rates set events = null, rate = null, lower = null, upper = null,
+                withheld_reason = 'No stool tests.'
+            where measure = 'hospital_onset_cdi';
+            update marts.drift set withheld_reason = 'No calendar.';
+            update marts.calibration_by_month set month = null, withheld_reason = 'No calendar.';
+            """
+        )
+    )
+    rates = found["evidence/rates.html"]
+    assert rates.count("Rates by month are withheld: No calendar.") == 2
+    assert "Withheld: No stool tests." in rates and rates.count("data-figure") == 2
+    assert found["evidence/monitoring.html"].count("Withheld: No calendar.") == 4
+    assert "Freshness is withheld" in found["evidence/data-quality.html"]
+
+
 def test_the_studies_and_prospective_scores_are_drawn_once_they_exist(trained_site, report_after):
     assert "the setting crest_study" in pages(trained_site.published)["evidence/crest-study.html"]
     found = pages(

@@ -55,7 +55,8 @@ def _rates(published: Published, measure: str, total: Row) -> Section:
         "from marts.infection_rates where measure = $measure order by month, unit", measure=measure
     )
     units = [row for row in rows if row["level"] == "unit"]
-    months = [row for row in rows if row["level"] == "hospital_month"][-_MONTHS:]
+    dated = [row for row in rows if row["month"]]
+    months = [row for row in dated if row["level"] == "hospital_month"][-_MONTHS:]
     withheld = next((row["withheld_reason"] for row in rows if row["withheld_reason"]), None)
     provisional = [words.month(row["month"]) for row in months if row["is_provisional"]]
     rate_axis = axis(words.sentence_case(total["per"]), rangemode="tozero")
@@ -97,7 +98,7 @@ def _rates(published: Published, measure: str, total: Row) -> Section:
             ),
             Chart("By unit, all time", by_unit),
             table,
-            _by_unit_and_month(rows, months[-_MONTHS_BY_UNIT:]),
+            _by_unit_and_month(dated, months[-_MONTHS_BY_UNIT:]),
         ],
         "infection_rates",
         "",
