@@ -7,9 +7,13 @@ from typing import Any
 from wardcast.site import Site
 
 
-def run_dbt(site: Site, *arguments: str, **options: Any) -> subprocess.CompletedProcess[str]:
-    """Run this installation's dbt in its own process, which frees the warehouse when it ends."""
-    folder = str(site.folder)
+def dbt_command(site: Site, *arguments: str) -> list[str]:
+    """The command line of this installation's dbt, whichever is first on the path."""
     dbt = [sys.executable, "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
-    command = [*dbt, *arguments, "--project-dir", folder, "--profiles-dir", folder]
-    return subprocess.run(command, text=True, check=False, **options)
+    folder = str(site.folder)
+    return [*dbt, *arguments, "--project-dir", folder, "--profiles-dir", folder]
+
+
+def run_dbt(site: Site, *arguments: str, **options: Any) -> subprocess.CompletedProcess[str]:
+    """Run dbt in a process of its own, which frees the warehouse when it ends."""
+    return subprocess.run(dbt_command(site, *arguments), text=True, check=False, **options)

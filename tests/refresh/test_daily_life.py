@@ -7,6 +7,7 @@ import sys
 import pandas as pd
 import pytest
 
+from tests.crashes import LAST_MODEL_DONE, kill_run, until_half_published, whole_publication
 from tests.sites import copy_site, dbt, query
 from wardcast.publishing.files import DATABASE
 
@@ -26,7 +27,7 @@ def change_table(site, name, change):
     change(pd.read_parquet(path)).to_parquet(path, index=False)
 
 
-def test_a_correction_rescores_its_patient_while_a_reader_has_the_database_open(site):
+def test_a_correction_rescores_its_patient_despite_a_killed_run_and_an_open_reader(site):
     before, issued = query(site, SCORES), query(site, ISSUED, published=True)
     (patient,) = query(
         site, "select patient_id from features.icu_landmarks order by landmark_at limit 1"
@@ -38,6 +39,11 @@ def test_a_correction_rescores_its_patient_while_a_reader_has_the_database_open(
             value=rows.value.mask(rows.patient_id == patient, rows.value * 0.9)
         ),
     )
+    shown = site.published.resolve()
+    assert kill_run(site, LAST_MODEL_DONE, until_half_published(site))
+    assert site.published.resolve() == shown
+    whole_publication(site)
+
     unchanged_file = (site.published / "patient_splits.parquet").stat().st_ino
     reading = (
         f"import duckdb; c = duckdb.connect({str(site.published / DATABASE)!r}, read_only=True); "
@@ -51,6 +57,7 @@ def test_a_correction_rescores_its_patient_while_a_reader_has_the_database_open(
         assert reader.communicate("\n")[0].startswith("[(")
 
     assert "Training" not in output
+    assert list(site.publications.iterdir()) == [site.published.resolve()] != [shown]
     after = query(site, SCORES)
     changed = after.loc[(after["risk"] - before["risk"]).abs() > 0, "stay_id"]
     own = query(site, f"from learning.scoring_times where patient_id = '{patient}'")["stay_id"]
