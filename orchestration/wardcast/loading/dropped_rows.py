@@ -21,17 +21,23 @@ def insert_and_count(
     name = identifier(column.name)
     value = f"try_cast({scan.cells[column.name][0]} as {column.data_type}) as {name}"
     cells = ", ".join(sql for sql, _ in scan.cells.values())
-    kept = replace(scan, source=f"(from cells where {table.where})")
-    connection.execute(f"create temp table tally ({name} {column.data_type}, row_count bigint)")
-    # DuckDB streams a materialized query to both of its readers, and keeps none of it.
+    kept_cells = ", ".join(f"if(_is_kept, {sql}, null) as {sql}" for sql, _ in scan.cells.values())
+    kept = replace(scan, source="(from cells where _is_kept)")
+    connection.execute("create temp table tally (item varchar, row_count bigint)")
+    # DuckDB streams a materialized query to its readers only if they have no join, so the filter
+    # is worked out inside it. Dropped rows are emptied, which makes them cheap to pass on.
     connection.execute(f"""
-        with cells as materialized (select {cells}, {value} from {scan.source}),
-        counted as (insert into tally select {name}, count(*) from cells group by all)
+        with cells as materialized (
+            select {kept_cells}, {name}, _is_kept from (
+                select *, coalesce({table.where}, false) as _is_kept
+                from (select {cells}, {value} from {scan.source})
+            )
+        ),
+        counted as (
+            insert into tally select {name}, count(*) from cells where not _is_kept group by all
+        )
         {insertion(replace(table, where=None), kept)}
     """)
-    dropped = connection.execute(
-        f"select coalesce(cast({name} as varchar), ''), row_count from tally "
-        f"where ({table.where}) is not true"
-    ).fetchall()
+    dropped = connection.execute("select coalesce(item, ''), row_count from tally").fetchall()
     connection.execute("drop table tally")
     return dict(dropped)
