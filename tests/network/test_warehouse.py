@@ -89,7 +89,7 @@ def site(tmp_path_factory):
         cnn_filters=8,
         cnn_max_epochs=6,
     )
-    dbt(site, "run", "--select", "+wardcast.marts.saliency", "+icu_risk")
+    dbt(site, "run", "--select", "+wardcast.marts.saliency")
     return site
 
 
@@ -129,8 +129,9 @@ def test_the_stream_gives_each_wanted_stay_that_has_signals(site, monkeypatch):
 def test_a_stay_without_signals_gets_a_risk_and_is_marked(site):
     found = query(
         site,
-        """select risk, has_signals, cnn_score, salient_start_at, salient_conditions
-        from marts.icu_risk join marts.icu_salient_intervals using (icu_stay_id, landmark_at)
+        """select risk, own.has_signals, cnn_score, salient_start_at, salient_conditions
+        from learning.icu_scores join marts.icu_salient_intervals as own
+            on stay_id = icu_stay_id and scored_at = landmark_at
         where icu_stay_id = 'silent-1' and model = 'deep_lmcr'""",
     )
     assert len(found) == 3
