@@ -1,7 +1,8 @@
 """C. difficile models on simulated hospitals, beside the true risk.
 
 Each hospital's models score every patient-day of the next hospital, so that they are judged on
-five times as many cases as their own test patients would give.
+five times as many cases as their own test patients would give. By default the infection rate is
+tripled, which gives the cases of a hospital three times as large for less work.
 """
 
 import argparse
@@ -44,8 +45,8 @@ def judge(trained_at: Site, judged_at: Site, truth: pd.DataFrame) -> pd.DataFram
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[9101, 9102])
-    parser.add_argument("--admissions", type=int, default=80_000)
-    parser.add_argument("--rate-ratio", type=float, default=1)
+    parser.add_argument("--admissions", type=int, default=30_000)
+    parser.add_argument("--rate-ratio", type=float, default=3)
     parser.add_argument("--small", action="store_true")
     options = parser.parse_args()
     if options.small:

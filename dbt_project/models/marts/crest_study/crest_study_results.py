@@ -4,8 +4,7 @@ from wardcast.stages.crest_study import study_results
 
 
 def model(dbt, session):
-    dbt.config(materialized="refreshed")
-    dbt.config(schema="learning")
+    dbt.config(materialized="refreshed", schema="learning")
     dbt.ref("settings")
     dbt.ref("crest_study_cohort")
     dbt.ref("concepts")
