@@ -27,7 +27,7 @@ whole as (
         select 1 from marks as longer
         where
             {{ same_sentence('marks', 'longer') }}
-            and longer.last_place > longer.first_place
+            and longer.last_place > longer.first_place  -- noqa: RF03
             and longer.first_place <= marks.last_place
             and longer.last_place >= marks.first_place
             and case
@@ -132,11 +132,12 @@ terms as (
         ) over so_far as is_taken
     from whole
     where is_term or opened_section is not null or before_kind in ('patient', 'taken')
-    window so_far as (
-        partition by patient_id, note_id, paragraph_number
-        order by sentence_number, first_place, last_place
-        rows between unbounded preceding and current row
-    )
+    window
+        so_far as (
+            partition by patient_id, note_id, paragraph_number
+            order by sentence_number, first_place, last_place
+            rows between unbounded preceding and current row
+        )
     qualify coalesce(snomed_id, ingredient, drug_group) is not null
 ),
 

@@ -1,5 +1,5 @@
 -- One row per phrase to look for in notes, with all that it means: term, cue and section header.
-{{ check_note_dictionaries() }}
+{% do check_note_dictionaries() %}
 with spellings as (
     select
         1 as precedence,

@@ -58,7 +58,11 @@ select distinct
     sentence
 from {{ candidate_phrases('sentences', 'terms_and_headers') }}
 where case
-    when phrase in (select sought.phrase from terms_and_headers as sought where sought.is_term)
+    when
+        phrase in (
+            select sought.phrase from terms_and_headers as sought
+            where sought.is_term
+        )
         then true
     -- Words such as "history" and "plan" are common, and seldom a header.
     when phrase in (select sought.phrase from terms_and_headers as sought)
