@@ -39,6 +39,7 @@ models:
         int_note_assertions: *per_patient
         int_note_history: *per_patient
         int_note_marks: *per_patient
+        int_note_sentences: *per_patient
       cdi:
         int_cdi_background: *per_patient
         int_cdi_daily_flags: *per_patient
