@@ -1,5 +1,6 @@
 import hashlib
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +8,10 @@ from sklearn.metrics import roc_auc_score
 
 from tests.sites import query
 from wardcast.publishing.files import DATABASE
+from wardcast.stages.cohorts import training_folds, training_rows
 from wardcast.stages.reasons import leading_reasons
+from wardcast.stages.warehouse import Warehouse
+from wardcast.tasks import get_task
 from wardcast_models.cohort import UNSEEN, Cohort
 from wardcast_models.folds import out_of_fold
 
@@ -114,3 +118,18 @@ def test_reasons_reach_through_a_stack_and_name_each_measurement_once():
     assert (reasons.reason_1, reasons.reason_1_value) == ("wbc__max", 19)
     assert (reasons.reason_2, reasons.reason_2_value) == ("age", 80)
     assert reasons.reason_3 is None
+
+
+def test_sampled_rows_stand_for_all_and_leave_no_training_patient_to_pass_for_a_test_one(
+    trained_site,
+):
+    task = get_task("cdi")
+    with duckdb.connect(trained_site.warehouse, read_only=True) as connection:
+        warehouse = Warehouse(connection)
+        every = training_rows(warehouse, task)
+        warehouse.settings = {**warehouse.settings, "cdi_max_training_rows": 1000}
+        sample, folds = training_rows(warehouse, task), training_folds(warehouse, task)
+    assert len(sample) == 1000
+    assert sample["event"].sum() == every["event"].sum()
+    assert sample["weight"].sum() == pytest.approx(len(every))
+    assert set(sample["patient_id"]) < set(every["patient_id"]) == folds.keys()

@@ -6,7 +6,7 @@ from datetime import datetime
 from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
-from wardcast.stages.cohorts import training_rows
+from wardcast.stages.cohorts import training_folds, training_rows
 from wardcast.stages.definitions import why_unusable
 from wardcast.stages.stored_models import StoredModels
 from wardcast.stages.training import require_events
@@ -51,5 +51,5 @@ def recalibrate(connection: DuckDBPyConnection, task_name: str, since: datetime 
     }
     files = {name: registry.files(active.name, name) for name in active.trained_models}
     # Patients who calibrate the risks are no longer fit to test them.
-    folds = dict.fromkeys(rows["patient_id"], UNSEEN) | stored.folds
+    folds = dict.fromkeys(training_folds(warehouse, task), UNSEEN) | stored.folds
     return registry.add(replace(active, record=record, files=files), folds, "recalibrated")

@@ -34,6 +34,15 @@ def training_rows(warehouse: Warehouse, task: Task) -> pd.DataFrame:
     return rows.drop(index=dropped).reset_index(drop=True)
 
 
+def training_folds(warehouse: Warehouse, task: Task) -> dict[str, int]:
+    """Every patient whom the training rows stand for, with those whose rows were not sampled.
+
+    Left out, such patients would all be free of infection, and would pass for test patients.
+    """
+    rows = labelled_rows(warehouse.backend, task.name, "train")
+    return dict(zip(rows["patient_id"], rows["fold"].tolist(), strict=True))
+
+
 def read_cohort(
     warehouse: Warehouse, task: Task, rows: pd.DataFrame, features: FeatureNames
 ) -> Cohort:

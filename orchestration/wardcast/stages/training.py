@@ -11,7 +11,13 @@ from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
 from wardcast.registry import Version, as_finding_files
-from wardcast.stages.cohorts import SCORING_COLUMNS, feature_names, read_cohort, training_rows
+from wardcast.stages.cohorts import (
+    SCORING_COLUMNS,
+    feature_names,
+    read_cohort,
+    training_folds,
+    training_rows,
+)
 from wardcast.stages.definitions import meanings, why_unusable
 from wardcast.stages.stored_models import StoredModels, checked_prediction
 from wardcast.stages.warehouse import Warehouse, typed_table
@@ -69,7 +75,7 @@ def _train(warehouse: Warehouse, task: Task, incumbent: Version | None) -> None:
         version = replace(version, record={**version.record, "comparison": comparison})
         # Stored models round their numbers, which must not count as a difference.
         reason = f"retrained: {comparison}" if merit >= to_beat - 1e-6 else None
-    folds = dict(zip(rows["patient_id"], rows["fold"].tolist(), strict=True))
+    folds = training_folds(warehouse, task)
     name = warehouse.registry.add(version, folds, activate_because=reason)
     _log.info("Stored %s %s.", name, "and put it in use" if reason else "as a challenger")
 
