@@ -15,6 +15,18 @@
         select * from each_word where (word in (select anchor from {{ phrases }})) is true
     ),
 
+    {#- Most anchors stand beside the wrong words. The word after decides, or else the one before. #}
+    paired as (
+        select *
+        from anchored
+        where
+            word in (select phrase from {{ phrases }})
+            or word || ' ' || {{ word_at('words', 'word_number + 1') }}
+            in (select anchor || ' ' || next_word from {{ phrases }} where words_after > 0)
+            or {{ word_at('words', 'word_number - 1') }} || ' ' || word
+            in (select prior_word || ' ' || anchor from {{ phrases }} where words_after = 0 and words_before > 0)
+    ),
+
     {#- One row per anchor: a join that multiplies rows with lists in them is slow. #}
     anchors as (
         select anchor, array_agg(words_before) as befores, array_agg(words_after) as afters
@@ -23,9 +35,9 @@
     ),
 
     shaped as (
-        select anchored.*, {{ side_by_side('befores', 'words_before', 'afters', 'words_after') }}
-        from anchored
-        inner join anchors on anchored.word = anchors.anchor
+        select paired.*, {{ side_by_side('befores', 'words_before', 'afters', 'words_after') }}
+        from paired
+        inner join anchors on paired.word = anchors.anchor
     ),
 
     spans as (

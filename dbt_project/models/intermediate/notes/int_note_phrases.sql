@@ -117,6 +117,7 @@ phrases as (
 each_word as (
     select
         phrase,
+        words,
         {{ numbered('words', 'word') }}
     from phrases
 ),
@@ -126,6 +127,8 @@ anchors as (
     select
         phrase,
         word as anchor,
+        {{ word_at('words', 'word_number + 1') }} as next_word,
+        case when word_number > 1 then {{ word_at('words', 'word_number - 1') }} end as prior_word,
         word_number - 1 as words_before,
         count(*) over (partition by phrase) - word_number as words_after
     from each_word

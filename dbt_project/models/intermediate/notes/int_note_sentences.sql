@@ -43,6 +43,8 @@ terms_and_headers as (  -- noqa: ST03
     select
         phrase,
         anchor,
+        prior_word,
+        next_word,
         words_before,
         words_after,
         is_term
