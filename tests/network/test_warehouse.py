@@ -86,7 +86,7 @@ def site(tmp_path_factory):
         min_training_events=10,
         cnn_bin_minutes=10,
         cnn_concepts=["heart_rate", "spo2", "lactate"],
-        cnn_filters=8,
+        cnn_filters=32,
         cnn_max_epochs=6,
     )
     dbt(site, "run", "--select", "+wardcast.marts.saliency")
