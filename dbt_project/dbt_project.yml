@@ -31,6 +31,7 @@ models:
       +schema: intermediate
       int_icu_care: *per_patient
       int_icu_latest_values: *per_patient
+      int_icu_readings_by_window: *per_patient
       int_icu_vital_means: *per_patient
       drugs:
         int_drug_orders: *per_patient
@@ -57,6 +58,7 @@ models:
       icu_signals: *per_patient
       icu_scoring_rows: *per_patient
       icu_landmarks: *per_patient
+      icu_windows: *per_patient
     learning:
       +schema: learning
       +tags: learning

@@ -173,6 +173,7 @@ def _icu_rows(backend: SQLBackend) -> ibis.Table:
         scored_at=_.landmark_at,
         event=_.outcome == "infection",
         exit_time=_.exit_hour,
+        onset_time=_.landmark_hour + _.outcome_onset_at.delta(_.landmark_at, unit="second") / 3600,
         is_labelled=_.outcome_in_cohort & _.outcome_is_settled,
     )
 
@@ -195,7 +196,11 @@ _NO_READINGS = dict.fromkeys(["readings", "readings_per_day", "increases", "decr
 
 TASK_VIEWS = {
     "icu": TaskViews(
-        _icu_rows, {"covariates": WideView("icu_scoring_rows", "icu_stay_id", "landmark_at")}
+        _icu_rows,
+        {
+            "covariates": WideView("icu_scoring_rows", "icu_stay_id", "landmark_at"),
+            "windows": WideView("icu_windows", "icu_stay_id", "landmark_at"),
+        },
     ),
     "cdi": TaskViews(
         _cdi_rows,

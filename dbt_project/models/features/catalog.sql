@@ -2,6 +2,7 @@
 -- stale; the dictionary adds the words, and leaves `meaning` null for a column that it lacks.
 {% set wide_sets = [
     ('covariates', 'icu', ref('icu_scoring_rows')),
+    ('windows', 'icu', ref('icu_windows')),
     ('static', 'cdi', ref('cdi_static')),
 ] %}
 {% set long_sets = [('aligned', ref('cdi_aligned')), ('synopsis', ref('cdi_synopsis'))] %}

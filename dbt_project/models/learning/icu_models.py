@@ -10,4 +10,5 @@ def model(dbt, session):
     dbt.ref("patient_splits")
     dbt.ref("icu_scoring_rows")
     dbt.ref("icu_signals")
+    dbt.ref("icu_windows")
     return train_if_needed(session, "icu")

@@ -8,7 +8,9 @@ from wardcast.settings import Settings
 from wardcast.tasks.task import Listed, Task
 from wardcast_features.signals import WarehouseSignals
 from wardcast_features.views import feature_table
+from wardcast_models.ensemble import Ensemble
 from wardcast_models.evaluation.discrimination import auroc_global
+from wardcast_models.icu_boosting import IcuBoosted
 from wardcast_models.network.deep_supermodel import DeepSupermodel
 from wardcast_models.network.model import VitalSignNetwork
 from wardcast_models.survival.supermodel import Supermodel
@@ -30,6 +32,8 @@ TASK = Task(
         Listed("lmcr", Supermodel),
         Listed("cnn", VitalSignNetwork, is_risk=False, reads_signals=True),
         Listed("deep_lmcr", DeepSupermodel, needs=("cnn",)),
+        Listed("xgboost", IcuBoosted),
+        Listed("ensemble", Ensemble),
     ),
     merit=_merit,
     horizon_setting="icu_horizon_hours",
