@@ -34,10 +34,17 @@ class Ensemble(RiskModel):
         event, weight = cohort.rows["event"].to_numpy(float), cohort.rows["weight"].to_numpy(float)
         self.typical_ = float(logit(np.average(event, weights=weight)))
         design = self._design(cohort)
+        members_risk = cohort.scores[self.members_].to_numpy().mean(axis=1)
         self.coefficients_ = {}
         for fold in np.unique(cohort.folds).tolist():
             others = cohort.folds != fold
-            self.coefficients_[fold] = _stack(design[others], event[others], weight[others])
+            coefficients = _stack(design[others], event[others], weight[others])
+            # The members are calibrated, so keep their level. A level fitted again would rise in
+            # each fold with few infections, and rank whole folds wrongly against each other.
+            level = np.average(members_risk[others], weights=weight[others])
+            fitted = np.average(expit(design[others] @ coefficients), weights=weight[others])
+            coefficients[0] += logit(level) - logit(fitted)
+            self.coefficients_[fold] = coefficients
         return self
 
     def predict(self, cohort: Cohort) -> pd.DataFrame:
