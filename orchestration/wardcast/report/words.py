@@ -24,6 +24,7 @@ _MODELS = {
     "temporal": "CREST temporal",
     "crest": "CREST combined",
     "xgboost": "Boosted trees",
+    "ensemble": "Ensemble",
     "linear_svm": "Linear SVM",
     "rbf_svm": "RBF SVM",
     "mlp": "Multilayer perceptron",

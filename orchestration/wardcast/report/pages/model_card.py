@@ -13,6 +13,7 @@ _COHORTS = {
 }
 _FEATURE_SETS = {
     "covariates": "Age, sex, history, latest readings, 24-hour means, devices and drugs",
+    "windows": "The last day's vital signs, how often each test was done, and bedside scores",
     "static": "Demographics, the stay so far, and history",
     "aligned": "Each measurement's mean on each of the last five days",
     "synopsis": "Each measurement's trend, fluctuation and sparsity over the admission",
