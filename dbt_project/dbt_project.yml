@@ -163,6 +163,10 @@ vars:
       icu_first_landmark_hour: 8
       icu_last_landmark_hour: 48
       icu_label_delay_hours: 0
+      # Hourly signs hold little that means do not; these add to them in cross-validation.
+      cnn_concepts:
+        [heart_rate, mean_arterial_pressure, pulse_pressure, spo2, respiratory_rate,
+         temperature, fio2, wbc, lactate, creatinine, platelets]
     mimic3:
       mapped_tables: &mimic_tables
         - patients

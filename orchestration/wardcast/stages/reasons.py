@@ -20,7 +20,7 @@ def leading_reasons(models: Mapping[str, RiskModel], champion: str, cohort: Coho
     # Three summaries of one measurement would be one reason said three times.
     measurement, _ = pd.factorize(np.array([name.split("__")[0] for name in names]))
     values = {name: frame[name] for frame in cohort.features.values() for name in frame}
-    reasons = {}
+    reasons: dict[str, object] = {}
     for rank in range(1, REASONS + 1):
         best = strengths.argmax(axis=1)
         raises = strengths[np.arange(len(best)), best] > 0
