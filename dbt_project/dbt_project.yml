@@ -38,6 +38,7 @@ models:
         int_icu_antimicrobial_exposure: *per_patient
       notes:
         int_note_assertions: *per_patient
+        int_note_flags: *per_patient
         int_note_history: *per_patient
         int_note_marks: *per_patient
         int_note_sentences: *per_patient

@@ -30,6 +30,7 @@ models:
     config: &icu_config
       meta:
         column_patterns:
+          "history_of_.+": Whether a note known by then gives this as present or historical.
           ".+_missing": Whether the concept has no reading within its carry-forward limit.
           ".+_mean_24h": The sign's mean in the 24 h up to and including the landmark.
           ".+": A covariate known at the landmark. features.catalog gives its meaning and unit.

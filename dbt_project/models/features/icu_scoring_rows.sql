@@ -6,6 +6,9 @@ select
     {{ admission_is_planned('admissions.admission_type') }} as is_planned_admission,
     greatest(0, {{ hours_between('admissions.admitted_at', 'stays.entered_at') }})
         as hours_before_icu,
+    {% for flag in note_features() %}
+        coalesce(noted.{{ flag }} <= times.landmark_at, false) as {{ flag }},
+    {% endfor %}
     {% for concept in concept_names() %}
         latest.{{ adapter.quote(concept) }},
         latest.{{ adapter.quote(concept) }} is null as {{ concept }}_missing,
@@ -33,3 +36,4 @@ left join {{ ref('int_icu_latest_values') }} as latest
     on times.icu_stay_id = latest.icu_stay_id and times._landmark_index = latest._landmark_index
 left join {{ ref('int_icu_vital_means') }} as means
     on times.icu_stay_id = means.icu_stay_id and times._landmark_index = means._landmark_index
+left join {{ ref('int_note_flags') }} as noted on times.patient_id = noted.patient_id

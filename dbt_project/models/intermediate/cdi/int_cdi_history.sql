@@ -1,6 +1,4 @@
 -- One row per admission and day: every static feature that depends on this patient alone.
-{% set note_flags = note_features() %}
-
 with days as (
     select
         days.patient_id,
@@ -26,16 +24,6 @@ earlier_cdi as (
             and days.scored_at < coalesce(results.superseded_at, cast('9999-01-01' as timestamp))
     where results.is_positive
     group by days.admission_id, days.scored_at
-),
-
-noted as (
-    select
-        {% for flag in note_flags %}
-            min(case when feature = '{{ flag }}' then known_at end) as {{ flag }},
-        {% endfor %}
-        patient_id
-    from {{ ref('int_note_history') }}
-    group by patient_id
 ),
 
 timeline as (
@@ -78,7 +66,7 @@ select
     units.is_icu as in_icu,
     earlier_cdi.collected_at is not null as had_cdi,
     {{ hours_between('earlier_cdi.collected_at', 'days.scored_at') }} / 24 as days_since_cdi,
-    {% for flag in note_flags %}
+    {% for flag in note_features() %}
         coalesce(noted.{{ flag }} <= days.scored_at, false) as {{ flag }},
     {% endfor %}
     exposure.recent_antibiotic_days
@@ -87,7 +75,7 @@ inner join {{ ref('int_cdi_background') }} as background
     on days.admission_id = background.admission_id
 inner join exposure
     on days.admission_id = exposure.admission_id and days.scored_at = exposure.scored_at
-left join noted on days.patient_id = noted.patient_id
+left join {{ ref('int_note_flags') }} as noted on days.patient_id = noted.patient_id
 left join earlier_cdi
     on days.admission_id = earlier_cdi.admission_id and days.scored_at = earlier_cdi.scored_at
 left join {{ ref('int_unit_stays') }} as units
