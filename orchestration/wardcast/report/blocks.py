@@ -10,6 +10,7 @@ from wardcast.report.published import Row
 from wardcast.report.words import ABSENT
 
 Figure = dict[str, Any]
+Width = Literal["full", "half", "third"]
 Column = str | tuple[str, Callable[[Any], str]] | Callable[[Row], str]
 """A row's key, a key with its format, or a function of the row."""
 
@@ -24,7 +25,7 @@ class Table:
     rows: Sequence[Row]
     columns: Mapping[str, Column]
     note: str = ""
-    width: Literal["full", "half"] = "full"
+    width: Width = "full"
     kind = "table"
 
     def __bool__(self) -> bool:
@@ -45,7 +46,7 @@ class Chart:
     title: str
     figure: Figure | None
     note: str = ""
-    width: Literal["full", "half", "third"] = "half"
+    width: Width = "half"
     kind = "chart"
 
     def __bool__(self) -> bool:

@@ -182,7 +182,7 @@ def _figure(traces: Sequence[Trace], x: Axis, y: Axis, **layout: object) -> Figu
 
 
 def _listing(traces: Sequence[Trace], x: Axis, length: int, **layout: object) -> Figure | None:
-    y = axis(type="category", range=[length - 0.5, -0.5], dtick=1, showgrid=False, ticks="")
+    y = axis(type="category", range=[length - 0.5, -0.5], dtick=1, showgrid=False, ticklen=8)
     return _figure(traces, x, y, **{"height": 110 + 24 * length, **layout}) if length else None
 
 

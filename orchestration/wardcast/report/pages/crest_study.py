@@ -1,7 +1,7 @@
 """The CREST paper's case-control experiments, on this site's patients."""
 
 from wardcast.report import words
-from wardcast.report.blocks import Chart, Page, Section, Table
+from wardcast.report.blocks import Chart, Column, Page, Section, Table
 from wardcast.report.charts import axis, bars, guide, level, lines, percent_axis
 from wardcast.report.pages.metrics import model_label
 from wardcast.report.published import Published
@@ -39,7 +39,7 @@ def _sample(published: Published) -> Section:
         "select study_group, count(*) as admissions from marts.crest_study_cohort "
         "group by study_group order by study_group not in ('case', 'control'), study_group"
     )
-    columns = {
+    columns: dict[str, Column] = {
         "Group": ("study_group", words.sentence_case),
         "Admissions": ("admissions", words.count),
     }

@@ -1,11 +1,11 @@
 """What became of the input, how fresh it is, and how the runs went."""
 
 from wardcast.report import words
-from wardcast.report.blocks import Page, Section, Table
+from wardcast.report.blocks import Column, Page, Section, Table
 from wardcast.report.charts import grouped
 from wardcast.report.published import Published
 
-_LISTED_NAMES = 25
+_LISTED_NAMES = 8
 _LISTED_RUNS = 10
 
 
@@ -30,7 +30,7 @@ def _tables(published: Published) -> Section:
         """
     )
     counts = {"Rows used": "used", "Set aside": "set_aside", "Bad": "bad"}
-    freshness = {
+    freshness: dict[str, Column] = {
         "Latest entry": ("latest_at", words.moment),
         "Behind the rest by": ("hours_behind", words.hours),
     }
@@ -73,7 +73,7 @@ def _findings(published: Published) -> Section:
         {
             "Table": "source_table",
             "Finding": "kind",
-            "Kind": "status",
+            "Kind": lambda row: row["status"].replace(" ", "\N{NO-BREAK SPACE}"),
             "Rows": ("row_count", words.count),
             "What to do": "cure",
         },
@@ -89,7 +89,10 @@ def _names(published: Published) -> Section:
         anti join features.stays on unmapped_name = patient_id
         anti join features.stays as admissions on unmapped_name = admissions.admission_id
         where unmapped_name is not null
-        order by row_count desc, source_table, finding limit $most
+        qualify row_number() over (
+            partition by source_table, kind order by row_count desc, finding
+        ) <= $most
+        order by source_table, kind, row_count desc, finding
         """,
         most=_LISTED_NAMES,
     )
@@ -105,8 +108,8 @@ def _names(published: Published) -> Section:
     )
     return Section(
         "Names that the dictionaries lack",
-        "The commonest, as the feed writes them. Most drugs play no part in the models and belong "
-        "here, but an antimicrobial in this list means missed infections.",
+        "The commonest of each kind, as the feed writes them. Most play no part in the models, "
+        "but an antimicrobial among them means missed infections.",
         [table],
         "data_quality",
         "The dictionaries know every name in the input.",

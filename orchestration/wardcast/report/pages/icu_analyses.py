@@ -102,38 +102,41 @@ def _incidence(published: Published) -> Section:
         for model, curves in grouped(rows, lambda row: row["model"]).items()
         for kind in ("predicted", "observed")
     ]
-    warnings = published.rows(
-        """
-        from marts.icu_warning_times
-        where warning_level::double = $level and quartile = 4 and hours_to_warning is not null
-        order by model desc, landmark_hour
-        """,
-        level=_WARNING_LEVEL,
-    )
-    times = lines(
-        [row | {"x": row["landmark_hour"], "y": row["hours_to_warning"]} for row in warnings],
-        _HOURS,
-        axis("Hours until 8%", rangemode="tozero"),
-    )
-    leads = Table(
-        "Lead over the landmark model",
-        [row for row in warnings if row["model"] != "lmcr" and row["lead_hours"] is not None],
-        {
-            "Model": ("model", words.model_name),
-            "From hour": ("landmark_hour", words.count),
-            "Reaches 8% after": ("hours_to_warning", words.hours),
-            "Sooner by": ("lead_hours", words.hours),
-        },
-        width="half",
-    )
+    warnings = _warning_times(published)
     return Section(
         "Incidence by quarter of risk",
         "Patients are split into quarters by each model's linear predictor. A good model spreads "
         "the curves apart, and its predicted curves match the observed ones."
         + ("" if warnings else " No highest quarter is predicted to reach 8% within the horizon."),
-        [*charts, Chart("When the highest quarter reaches 8%", times), leads],
+        [*charts, warnings],
         "icu_incidence_curves, icu_warning_times",
         _NO_LANDMARK_MODEL,
+    )
+
+
+def _warning_times(published: Published) -> Table:
+    rows = published.rows(
+        """
+        select landmark_hour,
+            max(hours_to_warning) filter (model = 'lmcr') as plain,
+            max(hours_to_warning) filter (model = 'deep_lmcr') as deep,
+            max(lead_hours) filter (model = 'deep_lmcr') as lead_hours
+        from marts.icu_warning_times
+        where warning_level::double = $level and quartile = 4 and hours_to_warning is not null
+        group by landmark_hour order by landmark_hour
+        """,
+        level=_WARNING_LEVEL,
+    )
+    return Table(
+        "Hours until the highest quarter's predicted incidence reaches 8%",
+        rows,
+        {
+            "From hour": ("landmark_hour", words.count),
+            words.model_name("lmcr"): ("plain", words.hours),
+            words.model_name("deep_lmcr"): ("deep", words.hours),
+            "Lead from the network": ("lead_hours", words.hours),
+        },
+        "From other hours it is not reached within the horizon.",
     )
 
 
@@ -160,7 +163,7 @@ def _gain(published: Published) -> Section:
     return Section(
         "What the network adds",
         "The landmark model with the network's score against the one without, in "
-        "cross-validation, which slightly favours the former.",
+        "cross-validation. That slightly flatters the gain, as the network shares the folds.",
         [Chart("", chart, overall, "full")],
         "model_differences",
         "This needs both landmark models, and so a trained network.",

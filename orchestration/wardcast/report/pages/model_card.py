@@ -45,7 +45,7 @@ def page(published: Published) -> Page:
             "Task": ("task", words.TASKS.__getitem__),
             "Predictors": ("feature_set", _FEATURE_SETS.__getitem__),
             "Defined": ("defined", words.count),
-            "Ever recorded here": ("present", words.count),
+            "With a value here": ("present", words.count),
         },
     )
     history = published.rows(

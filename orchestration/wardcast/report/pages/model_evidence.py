@@ -81,7 +81,8 @@ class _Evidence:
                     row["status"].capitalize()
                     + ("" if row["is_risk"] else "; only feeds another model")
                 ),
-                "Reason": "reason",
+                # With nothing trained, the page has already given the one reason.
+                **({"Reason": "reason"} if any(row["is_trained"] for row in rows) else {}),
             },
         )
         text = "The model in use is the one that ranked best in cross-validation."

@@ -1,7 +1,7 @@
 """Whether the models in use still fit the patients."""
 
 from wardcast.report import words
-from wardcast.report.blocks import Chart, Page, Section, Table
+from wardcast.report.blocks import Chart, Column, Page, Section, Table
 from wardcast.report.charts import lines, month_axis, percent_axis
 from wardcast.report.pages.metrics import SIZES, metric_columns, side_by_side
 from wardcast.report.published import Published, Row
@@ -28,7 +28,10 @@ def prospective(published: Published, task: str) -> Section:
         task=task,
     )
     metrics = metric_columns(words.HEADLINE_METRICS[task], "predicted_over_observed")
-    columns = {"Version": "model_version", "Since": ("first_scored_at", words.moment)}
+    columns: dict[str, Column] = {
+        "Version": "model_version",
+        "Since": ("first_scored_at", words.moment),
+    }
     return Section(
         f"{words.TASKS[task]}: prospective performance",
         "Scores as they were first published, before their outcome was known. Later corrections "

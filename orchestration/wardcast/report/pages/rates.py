@@ -1,7 +1,7 @@
 """Infection rates and antibiotic use."""
 
 from wardcast.report import words
-from wardcast.report.blocks import Chart, Page, Section, Table
+from wardcast.report.blocks import Chart, Page, Section, Table, Width
 from wardcast.report.charts import axis, forest, grouped, level, lines, month_axis
 from wardcast.report.published import Published, Row
 
@@ -73,6 +73,8 @@ def _rates(published: Published, measure: str, total: Row) -> Section:
         rate_axis | {"range": [0, widest]},
         shapes=[level("Whole hospital", x=total["rate"])],
     )
+    is_compact = by_month and len(units) <= 10 and all(len(row["unit"]) < 25 for row in units)
+    width: Width = "half" if is_compact else "full"
     table = Table(
         "Counts and rates",
         [*units, total | {"unit": "Whole hospital", "is_marked": True}],
@@ -95,8 +97,9 @@ def _rates(published: Published, measure: str, total: Row) -> Section:
                 "Whole hospital, by month",
                 by_month,
                 f"Provisional: {', '.join(provisional)}." if provisional else "",
+                width,
             ),
-            Chart("By unit, all time", by_unit),
+            Chart("By unit, all time", by_unit, width=width),
             table,
             _by_unit_and_month(dated, months[-_MONTHS_BY_UNIT:]),
         ],

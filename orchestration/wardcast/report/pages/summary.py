@@ -12,16 +12,8 @@ def page(published: Published) -> Page:
 
 
 def _checks(published: Published) -> list[str]:
-    rows = published.first(
-        """
-        select sum(row_count * (status = 'bad')::integer) as bad, sum(row_count) as given
-        from marts.data_quality where status != 'note'
-        """
-    )
-    checks = [
-        f"Data quality: {words.count(rows['bad'])} of {words.count(rows['given'])} input rows "
-        "were bad and left out."
-    ]
+    bad = published.first("select sum(row_count) as n from marts.data_quality where status = 'bad'")
+    checks = [f"Data quality: {words.count(bad['n'] or 0)} input rows were bad and left out."]
     drift = published.rows(
         """
         select task, count(*) as watched,
