@@ -34,8 +34,8 @@ def prospective(published: Published, task: str) -> Section:
     }
     return Section(
         f"{words.TASKS[task]}: prospective performance",
-        "Scores as they were first published, before their outcome was known. Later corrections "
-        "and retraining cannot flatter these figures.",
+        "Scores as they were first published, before the time that they looked ahead to had "
+        "passed. Later corrections and retraining do not change those risks.",
         [Table("", side_by_side(rows, "model_version"), {**columns, **SIZES, **metrics})],
         "prospective_performance",
         "No score that was published in advance has a settled outcome yet. This fills in after "
