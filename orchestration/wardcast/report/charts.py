@@ -148,7 +148,7 @@ def boxes(rows: Sequence[Row], x: Axis) -> Figure | None:
 
 
 def heat_map(rows: Sequence[Row], x: Axis) -> Figure | None:
-    """Rows of `label`, `x` and a share `z`: from blue through grey at zero to yellow, ever lighter."""
+    """Rows of `label`, `x` and a share `z`: blue, then grey at zero, then yellow."""
     trace = {
         "type": "heatmap",
         "x": _column(rows, "x"),

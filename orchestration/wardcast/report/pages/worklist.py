@@ -16,8 +16,8 @@ _VITAL_SIGNS = {
 }
 _VITAL_HOURS = 48
 _RISK_DAYS = {"icu": 10, "cdi": 28}
-# Readings are thinned so that a hospital of any size has at most this many: about 2.5 MB.
-_MOST_READINGS = 300_000
+# Readings are thinned so that a hospital of any size has at most this many: about 2 MB.
+_MOST_READINGS = 240_000
 _FINEST_MINUTES = 10
 
 # The two risks are on different scales, so the default order measures each by its threshold.
