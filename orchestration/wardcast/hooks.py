@@ -38,8 +38,13 @@ def finish_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
     if run.failed or not run.is_complete:
         _log.info("Nothing is published: only a complete, successful run publishes.")
         return
-    with timed_stage(connection, run, "publishing"):
-        is_new = publish(connection, site, run)
+    try:
+        with timed_stage(connection, run, "publishing"):
+            is_new = publish(connection, site, run)
+    except Exception:
+        _log.error("Publishing failed, and the last publication stands. Is the disk full?")
+        record_status(connection, run, "failed")
+        raise
     record_published_feed(connection)
     record_success(connection)
     record_status(connection, run, "published" if is_new else "unchanged")
