@@ -56,7 +56,9 @@ models:
         cdi_days: *per_patient
         cdi_synopsis: *per_patient
       concept_values: *per_patient
-      icu_signals: *per_patient
+      icu_signals:
+        <<: *per_patient
+        +meta: {per_patient: true, same_for_all: features.icu_signals_format}
       icu_scoring_rows: *per_patient
       icu_landmarks: *per_patient
       icu_windows: *per_patient
@@ -154,6 +156,7 @@ vars:
     # Operations
     published_group: null
     min_feed_share: 0.5
+    max_feed_lag_hours: 48
 
   source_settings:
     contract: {}

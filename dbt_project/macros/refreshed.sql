@@ -54,7 +54,7 @@
 
     {%- if action in ('update', 'track') -%}
         {%- call statement('record') -%}
-            create or replace table {{ built_from }} as from refresh.patient_fingerprints
+            create or replace table {{ built_from }} as from {{ wardcast.fingerprints() }}
         {%- endcall -%}
     {%- endif -%}
 
@@ -71,7 +71,7 @@
     {%- set narrowed = namespace(sql=sql) -%}
     create or replace temp table changed_patients as
     select patient_id
-    from refresh.patient_fingerprints as today
+    from {{ wardcast.fingerprints() }} as today
     full join {{ built_from }} as built using (patient_id)
     where today.fingerprint is distinct from built.fingerprint;
 
@@ -90,3 +90,15 @@
         {{ narrowed.sql }}
     )
 {% endmacro %}
+
+
+{# `same_for_all` names a table without patients whose every change changes each patient's rows. #}
+{% macro fingerprints() -%}
+    {%- set shared = model.config.meta.get('same_for_all') -%}
+    (
+        select
+            patient_id,
+            hash(fingerprint{% if shared %}, (select sum(hash(s)) from {{ shared }} as s){% endif %}) as fingerprint
+        from refresh.patient_fingerprints
+    )
+{%- endmacro %}

@@ -217,4 +217,6 @@ def labelled_rows(backend: SQLBackend, task: str, split: str) -> pd.DataFrame:
     """The rows of one split (`train` or `test`) that may be learnt from or judged, with `fold`."""
     splits = feature_table(backend, "patient_splits").filter(_.split == split)
     rows = TASK_VIEWS[task].rows(backend).filter(_.is_labelled).join(splits, "patient_id")
-    return backend.to_pandas(rows.drop("is_labelled", "split").order_by("stay_id", "time"))
+    rows = rows.filter(_.trains_before.isnull() | (_.scored_at < _.trains_before))
+    rows = rows.drop("is_labelled", "split", "trains_before")
+    return backend.to_pandas(rows.order_by("stay_id", "time"))

@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from wardcast.loading import load_sources
 from wardcast.publishing.access import check_group
-from wardcast.publishing.issued import settle
+from wardcast.publishing.issued import check_registry_is_whole, settle
 from wardcast.publishing.publication import publish, remove_unused_publications
 from wardcast.refresh.feed import prepare_feed_record, record_published_feed
 from wardcast.refresh.plan import plan_run, record_success
@@ -23,10 +23,11 @@ def start_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
     site.check()
     check_settings(run.settings)
     check_group(run.settings["published_group"])
-    Registry(connection).prepare()
+    Registry(connection).prepare(site.forgotten())
     # A killed run may have left a publication half made.
     settle(connection, site)
     remove_unused_publications(site)
+    check_registry_is_whole(connection, site, run.settings["retrain"])
     with timed_stage(connection, run, "loading"):
         load_sources(connection, site, run.settings, run.sources)
         prepare_feed_record(connection, run)
@@ -45,7 +46,7 @@ def finish_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
         _log.error("Publishing failed, and the last publication stands. Is the disk full?")
         record_status(connection, run, "failed")
         raise
-    record_published_feed(connection)
+    record_published_feed(connection, run)
     record_success(connection)
     record_status(connection, run, "published" if is_new else "unchanged")
     _log.info(f"Published to {site.published}." if is_new else "Nothing new to publish.")

@@ -5,7 +5,7 @@ The registry's tables are not dbt's to build, so no `--full-refresh` or `--empty
 
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -99,7 +99,7 @@ class Registry:
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self._connection = connection
 
-    def prepare(self) -> None:
+    def prepare(self, forgotten: Sequence[str]) -> None:
         """Create the registry in a new warehouse, and refuse one from a later release."""
         with transaction(self._connection) as cursor:
             cursor.execute(_TABLES)
@@ -107,11 +107,27 @@ class Registry:
                 check_format(found[0])
             else:
                 cursor.execute("insert into registry.format values (?)", [FORMAT_VERSION])
+            cursor.execute(
+                "insert into registry.forgotten "
+                "select unnest(?::varchar[]) except from registry.forgotten",
+                [forgotten],
+            )
 
     def add(self, version: Version, folds: Mapping[str, int], activate_because: str | None) -> str:
         """Store a version whole or not at all, with the fold of each patient it was trained on."""
         with transaction(self._connection) as cursor:
-            number = len(self.names(version.task)) + 1
+            # Issued scores can name a version that an older backup lacks; no name is used twice.
+            ((number,),) = cursor.execute(
+                """
+                select coalesce(max(split_part(model_version, '-', 2)::integer), 0) + 1
+                from (
+                    select task, model_version from registry.versions
+                    union select task, model_version from registry.issued_scores
+                )
+                where task = ?
+                """,
+                [version.task],
+            ).fetchall()
             name = f"{version.task}-{number}"
             cursor.execute(
                 "insert into registry.versions values (?, ?, ?, timezone('UTC', now()), ?, ?)",

@@ -85,6 +85,15 @@ class Site:
         project = yaml.safe_load((self.folder / "dbt_project.yml").read_text(encoding="utf-8"))
         return project.get("vars") or {}
 
+    @property
+    def forgotten_file(self) -> Path:
+        return self.folder / "forgotten.txt"
+
+    def forgotten(self) -> list[str]:
+        """Digests of forgotten patients, kept outside the warehouse so as to outlive it."""
+        file = self.forgotten_file
+        return file.read_text(encoding="utf-8").split() if file.exists() else []
+
     def link_package(self) -> None:
         """Point the site at the installed dbt project."""
         self._package_link.parent.mkdir(exist_ok=True)

@@ -78,7 +78,9 @@ def test_a_forgotten_patient_is_nowhere_and_no_feed_or_backup_brings_them_back(s
 
     wardcast("forget", patient, "--site", site.folder)
     assert_gone()
-    wardcast("restore", tmp_path / "before.zip", "--replace", "--site", site.folder)
+    site.warehouse.unlink()
+    assert "no longer holds their models" in dbt(site, "run", succeeds=False)
+    wardcast("restore", tmp_path / "before.zip", "--site", site.folder)
     dbt(site, "run")
     assert_gone()
 

@@ -22,6 +22,8 @@ models:
     columns:
       - {name: split, description: train or test.}
       - {name: fold, description: "A training patient's fold, from 0."}
+      - name: trains_before
+        description: With a later-period test set, its start. No later row is trained on.
 
   - name: icu_landmarks
     description: >-

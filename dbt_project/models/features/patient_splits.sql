@@ -16,9 +16,10 @@ assigned as (
     select
         *,
         {% if setting('test_period_start') %}
-            first_admitted_at >= cast({{ literal(setting('test_period_start')) }} as timestamp)
-                as is_test
+            cast({{ literal(setting('test_period_start')) }} as timestamp) as test_period_start,
+            first_admitted_at >= test_period_start as is_test
         {% else %}
+            cast(null as timestamp) as test_period_start,
             draw < {{ setting('test_share') }} as is_test
         {% endif %}
     from hashed
@@ -27,5 +28,6 @@ assigned as (
 select
     patient_id,
     case when is_test then 'test' else 'train' end as split,
-    case when not is_test then fold end as fold
+    case when not is_test then fold end as fold,
+    case when not is_test then test_period_start end as trains_before
 from assigned

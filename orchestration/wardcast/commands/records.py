@@ -21,7 +21,7 @@ def backup(file: Path, site: Site) -> None:
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--replace", is_flag=True, help="Discard the models and scores that the site has.")
+@click.option("--replace", is_flag=True, help="Discard the models that the site has.")
 @site_option
 def restore(file: Path, replace: bool, site: Site) -> None:
     """Restore the site's models and issued scores from FILE."""

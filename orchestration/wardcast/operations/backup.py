@@ -10,6 +10,7 @@ from wardcast.errors import WardcastError
 from wardcast.operations.archive import read_archive, write_archive
 from wardcast.operations.forget import delete_forgotten
 from wardcast.operations.session import open_warehouse
+from wardcast.publishing.issued import recover_from_publication
 from wardcast.registry import transaction
 from wardcast.site import Site
 
@@ -36,8 +37,8 @@ def restore(site: Site, path: Path, replace: bool) -> None:
     with open_warehouse(site) as connection, transaction(connection) as cursor:
         if not replace and cursor.execute("from registry.versions").fetchone():
             raise WardcastError(
-                "This site already has models, and restoring would discard them with the scores "
-                "that they issued. Back it up first, then restore with --replace."
+                "This site already has models, and restoring would discard them. "
+                "Back it up first, then restore with --replace."
             )
         for table in _TABLES:
             cursor.register("saved", pq.read_table(io.BytesIO(files[f"{table}.parquet"])))
@@ -45,9 +46,8 @@ def restore(site: Site, path: Path, replace: bool) -> None:
             if table != "forgotten":
                 cursor.execute(f"delete from registry.{table}")
             cursor.execute(f"insert into registry.{table} by name from saved")
+        recover_from_publication(cursor, site)
         delete_forgotten(cursor, schema="registry")
-        # A restored version may have the name of another whose scores are still stored.
-        cursor.execute("drop table if exists refresh.plan; drop table if exists refresh.state")
 
 
 def _as_parquet(connection: DuckDBPyConnection, table: str) -> bytes:

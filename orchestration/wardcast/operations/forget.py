@@ -10,29 +10,34 @@ from wardcast.publishing.files import DATABASE
 from wardcast.publishing.publication import new_publication, show, write_publication
 from wardcast.site import Site
 from wardcast.sql import identifier, literal
+from wardcast.stages.warehouse import Warehouse
 
 # What is hashed, for each column that can tie a row to a patient. MIMIC has names of its own.
-_IDENTIFYING = {
-    "patient_id": "patient_id::varchar",
-    "subject_id": "subject_id::varchar",
-    "admission_id": "'admission:' || admission_id",
-    "hadm_id": "'admission:' || hadm_id",
-}
+_PATIENT = {"patient_id": "patient_id::varchar", "subject_id": "subject_id::varchar"}
+_ADMISSION = {"admission_id": "'admission:' || admission_id", "hadm_id": "'admission:' || hadm_id"}
+_IDENTIFYING = _PATIENT | _ADMISSION
 
 
 def forget(site: Site, patient_id: str) -> int:
     """Returns how many rows of the warehouse were the patient's."""
     with open_warehouse(site) as connection:
         connection.execute("insert into registry.forgotten values (sha256(?))", [patient_id])
-        for relation, columns in _identifying_tables(connection, "warehouse"):
-            if {"patient_id", "admission_id"} <= set(columns):
-                connection.execute(
-                    "insert into registry.forgotten "
-                    f"select sha256({_IDENTIFYING['admission_id']}) from {relation} "
-                    "where patient_id = ? and admission_id is not null "
-                    "except from registry.forgotten",
-                    [patient_id],
-                )
+        # An admission that a correction moved to someone else is theirs, and stays.
+        if Warehouse(connection).has_table("staging", "stg_admissions"):
+            connection.execute(
+                f"""
+                insert into registry.forgotten
+                select sha256({_ADMISSION["admission_id"]}) from staging.stg_admissions
+                where admission_id is not null
+                group by admission_id
+                having bool_or(patient_id = $patient)
+                    and not bool_or(patient_id != $patient and set_aside is null)
+                """,
+                {"patient": patient_id},
+            )
+        digests = connection.sql("select distinct digest from registry.forgotten").fetchall()
+        with site.forgotten_file.open("a", encoding="utf-8") as file:
+            file.writelines(f"{new}\n" for new in {d for (d,) in digests} - {*site.forgotten()})
         deleted = delete_forgotten(connection)
         # The record of each file's rows is out of date, so the next run reads the files again.
         connection.execute("drop table if exists loaded.ledger")

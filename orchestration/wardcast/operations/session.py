@@ -19,7 +19,7 @@ def open_warehouse(site: Site) -> Iterator[DuckDBPyConnection]:
     lock, mask = site.lock(), os.umask(0o077)
     try:
         with _connect(site) as connection:
-            Registry(connection).prepare()
+            Registry(connection).prepare(site.forgotten())
             settle(connection, site)
             yield connection
     finally:

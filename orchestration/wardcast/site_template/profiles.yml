@@ -10,6 +10,8 @@ wardcast:
       config_options:
         autoinstall_known_extensions: false
         preserve_insertion_order: false
+      settings:
+        enable_progress_bar: false
       plugins:
         - module: wardcast.plugin
           alias: wardcast

@@ -54,7 +54,9 @@ def _fingerprints(warehouse: Warehouse, task: Task, version: Version) -> ibis.Ta
         for table in task.cross_patient_tables
     ]
     signature = _plan(warehouse, task)["signature"]
-    made_of = ", ".join(["fingerprint", literal(signature), literal(version.name), *shared])
+    # A restored version may have the name of another.
+    stored_as = f"{version.name} {version.created_at}"
+    made_of = ", ".join(["fingerprint", literal(signature), literal(stored_as), *shared])
     fingerprint = f"hash({made_of})" if signature else "null::ubigint"
     return warehouse.backend.sql(
         f"select patient_id, {fingerprint}::varchar as _fingerprint "

@@ -53,7 +53,12 @@ TASK = Task(
     ),
     merit=_merit,
     horizon_setting="cdi_horizon_days",
-    defining_settings=("cdi_hospital_onset_day",),
+    defining_settings=(
+        "cdi_hospital_onset_day",
+        "cdi_duplicate_days",
+        "cdi_antibiotic_history_days",
+        "pre_admission_hours",
+    ),
     cross_patient_tables=("intermediate.int_colonisation_pressure",),
     max_rows_setting="cdi_max_training_rows",
 )

@@ -37,7 +37,15 @@ TASK = Task(
     ),
     merit=_merit,
     horizon_setting="icu_horizon_hours",
-    defining_settings=("icu_first_landmark_hour", "icu_landmark_step_hours"),
+    defining_settings=(
+        "icu_first_landmark_hour",
+        "icu_landmark_step_hours",
+        "icu_acquired_after_hours",
+        "antimicrobial_free_hours",
+        "culture_before_course_hours",
+        "culture_after_course_hours",
+        "pre_admission_hours",
+    ),
     signals=_signals,
     details={
         "has_signals": pa.bool_(),

@@ -9,18 +9,19 @@ models:
       - &scored_at {name: scored_at, description: The time that the score is for.}
       - name: revision
         description: >-
-          1 as first published. A score gets another revision if it changes while its horizon is
-          still open.
+          1 as first published. A score gets another revision if it changes while it is current.
       - &risk {name: risk, description: The risk that was published.}
       - name: is_prospective
-        description: Whether it was published while its horizon was still open.
+        description: >-
+          Whether it was current when published: the patient was still at risk, and it was their
+          latest score or newer than the previous publication.
       - &issued_at {name: issued_at, description: "When it was published, on the hospital's clock."}
       - &as_of {name: as_of, description: The moment up to which the data was complete then.}
       - &publication {name: publication, description: The publication that first held this row.}
 
   - name: issued_alerts
     description: >-
-      Append-only: the alerts to act on, each published once, while its horizon was open, and never
+      Append-only: the alerts to act on, each published once, while its score was current, and never
       within the silence period of another for the same stay. One row per alert.
     data_tests:
       - unique_key: {arguments: {columns: [alert_id]}}
