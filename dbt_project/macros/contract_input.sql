@@ -100,6 +100,8 @@ from typed
         {{ word }}
     {%- elif stored == 'timestamp with time zone' -%}
         cast({{ to_wall_clock(column.name) }} as {{ column.data_type }})
+    {%- elif stored in ('varchar', 'string') and column.data_type == 'timestamp' -%}
+        {{ text_to_wall_clock(column.name) }}
     {%- else -%}
         try_cast({{ column.name }} as {{ column.data_type }})
     {%- endif -%}

@@ -13,8 +13,12 @@
         when {{ name }} < {{ meta.ends }}
             and (not {{ name }}_is_date or {{ name }} < date_trunc('day', {{ meta.ends }}))
             then '{{ name }} before {{ meta.ends }}'
+        {#- A stop may stand for "until further notice", and a death may come years after discharge. #}
+        {%- if not meta.get('planned') %}
         when {{ hours_between(meta.ends, name) }} > {{ setting('max_stay_days') * 24 }}
+            {%- if name == 'died_at' %} and discharged_at is null{% endif %}
             then '{{ name }} too long after {{ meta.ends }}'
+        {%- endif %}
         {%- elif column.data_type == 'timestamp' %}
         when {{ name }} > {{ future_after() }} then '{{ name }} in the future'
         {%- endif %}

@@ -9,6 +9,20 @@
 {%- endmacro %}
 
 
+{# A plain cast would turn a time with an offset into UTC. #}
+{% macro text_to_wall_clock(text) -%}
+    {{ return(adapter.dispatch('text_to_wall_clock', 'wardcast')(text)) }}
+{%- endmacro %}
+
+{% macro default__text_to_wall_clock(text) -%}
+    case
+        when regexp_matches({{ text }}, ':.*[-+A-Z]')
+            then {{ to_wall_clock('try_cast(' ~ text ~ ' as timestamptz)') }}
+        else try_cast({{ text }} as timestamp)
+    end
+{%- endmacro %}
+
+
 {# Text that sorts file names with their numbers by size: day9 before day10. #}
 {% macro file_order(name) -%}
     {{ return(adapter.dispatch('file_order', 'wardcast')(name)) }}

@@ -7,12 +7,13 @@ from tests.sites import write_tables
 AS_OF = datetime(2024, 3, 10, 12)
 
 PATIENTS = """
-    patient_id,sex
-    p,F
-    p,F
-    twice,F
-    twice,M
-    ,M
+    patient_id,sex,birth_date
+    p,F,2050-01-01
+    p,F,2050-01-01
+    twice,F,
+    twice,M,
+    ,M,
+    l,M,1950-01-01
 """
 ADMISSIONS = """
     admission_id,patient_id,admitted_at,discharged_at,died,died_at
@@ -30,6 +31,8 @@ ADMISSIONS = """
     dated,i,2024-01-01 08:00,2024-01-05,,
     same_day,i,2024-01-05 15:00,2024-01-08 11:00,yes,2024-01-08
     today,j,2024-03-09 08:00,2024-03-10,,
+    died_years_later,l,2019-01-01 08:00,2019-01-09 08:00,no,2023-01-01
+    died_untimed,l,2024-03-01 08:00,,yes,
     conflict,k,2025-01-01 08:00,2025-01-02 08:00,,
     conflict,k,2025-01-01 08:00,2025-01-03 08:00,,
 """
@@ -42,6 +45,13 @@ UNIT_STAYS = """
     good,ICU,y,2024-03-01 09:00,
     backwards,of a bad admission,y,2025-01-01 09:00,
     nobody,of no admission,y,2025-01-01 09:00,
+    good,theatre,n,2024-03-02 09:00,2024-03-02 15:00
+    closed_later,ICU left open,y,2024-03-01 09:00,
+    closed_later,ward left open,n,2024-03-03 09:00,
+    again,ICU left on a date,y,2024-02-01 08:00,2024-02-02
+    again,ward,n,2024-02-02 10:00,2024-02-03 08:00
+    today,ICU at once,y,2024-03-09 08:00,2024-03-09 20:00
+    today,home ward,n,2024-03-09 08:00,
     outer,after discharge,n,2025-01-01 09:00,
     outer,for a century,y,1924-01-01 09:00,
 """
@@ -81,6 +91,7 @@ MEDICATIONS = """
     p,one day,2024-03-02 08:00,2024-03-02
     p,planned,2024-03-02 08:00,2024-03-20 08:00
     p,stopped later,2024-03-02 08:00,
+    p,until further notice,2024-03-02 08:00,9999-12-31
 """
 LATER_MEDICATIONS = """
     patient_id,drug,started_at,stopped_at,route
@@ -95,6 +106,10 @@ MICROBIOLOGY = """
     p,resulted,2024-03-02 08:00,,blood,culture,,
     p,unreleased,2024-03-09 08:00,,blood,culture,positive,E. coli
     p,unclear,2024-03-02 08:00,,blood,culture,perhaps,
+    p,bottle,2024-03-02 08:00,,Blood culture,culture,negative,None
+    p,bag,2024-03-02 08:00,,Blood bag fluid,culture,negative,
+    p,faeces,2024-03-02 08:00,,Faeces,cdiff_pcr,positive,None
+    p,swab,2024-03-02 08:00,,swab,cdiff_pcr,positive,
     p,stain,2024-03-02 08:00,,blood,Gram stain,positive,
 """
 LATER_MICROBIOLOGY = """

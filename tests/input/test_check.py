@@ -41,7 +41,7 @@ def test_too_many_bad_rows_stop_the_run_and_a_check_leaves_no_trace(tmp_path):
 
 def test_the_documented_mapping_and_one_with_loose_types(tmp_path):
     data = one_patient(tmp_path / "data")
-    site = make_site(tmp_path / "site", data)
+    site = make_site(tmp_path / "site", data, timezone="Asia/Tokyo")
     files = re.findall(r"`(DATA|SITE)/(\S+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL)
     assert len(files) == 3
     for root, name, text in files:
@@ -52,7 +52,7 @@ def test_the_documented_mapping_and_one_with_loose_types(tmp_path):
         project.write(re.search(r"```yaml\n( +mapped_tables.*)\]", PAGE)[1] + ", devices]\n")
     (site.folder / "models" / "contract_devices.sql").write_text("""
         select '007' as patient_id, 'Isolation' as device, date '2024-01-31' as stopped_at,
-            unnest(['2024-01-31 10:00', 'SECRET']) as started_at
+            unnest(['2024-01-31 10:00', 'SECRET', '2024-01-31T20:00:00Z']) as started_at
     """)
 
     report = check_site(site)
@@ -61,3 +61,5 @@ def test_the_documented_mapping_and_one_with_loose_types(tmp_path):
     assert re.search(r"1 +bad +result is not a number", report)
     # Had the date been taken for midnight, the period would stop before it starts.
     assert re.search(r"devices\n +1 +used.*\n +1 +bad +started_at is not a timestamp", report)
+    # In Tokyo, that evening is the next morning.
+    assert re.search(r"1 +set aside +stopped_at before started_at", report)

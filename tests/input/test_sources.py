@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from tests.input.loader import load, source_nodes
+from tests.mimic.test_monitor_records import write_record
 from tests.sites import write_tables
 from wardcast.errors import WardcastError
 from wardcast.paths import DBT_PROJECT
@@ -28,6 +29,9 @@ sources:
 CHALLENGE = source_nodes(
     next((DBT_PROJECT / "models/sources/challenge2019").glob("*.yml")).read_text(encoding="utf-8")
 )[0]
+(MONITORS,) = source_nodes(
+    (DBT_PROJECT / "models/sources/monitors/_monitors.yml").read_text(encoding="utf-8")
+)
 
 
 def test_a_sites_rows_replace_and_extend_a_dictionary(tmp_path):
@@ -110,3 +114,22 @@ def test_forgotten_patients_leave_and_stay_out(tmp_path):
     ]
     assert connection.sql("select admission_id from raw.unit_stays").fetchall() == [("1",)]
     assert connection.sql("select patient_id from raw.devices").fetchall() == [("2",)]
+
+
+def test_forgotten_patients_leave_monitor_records_challenge_files_and_filtered_tables(tmp_path):
+    for patient in "12":
+        write_record(tmp_path / "monitors" / patient, "record", {"HR": [80]})
+        (tmp_path / f"{patient}.psv").write_text("HR|ICULOS|SepsisLabel\n80|1|0\n")
+    write_tables(tmp_path / "hosp", results="subject_id,code,count\n1,crp,1\n2,crp,1")
+    tables = (MONITORS, CHALLENGE, LABS, "concepts")
+    settings = {"source": "challenge2019", "monitor_path": str(tmp_path / "monitors")}
+    connection = load(tmp_path, *tables, **settings)
+    patients = """
+        select patient_id from raw.monitor_records
+        union all select patient_id from raw.challenge_records
+        union all select subject_id from lab.results
+    """
+    assert len(connection.sql(patients).fetchall()) == 6
+    connection.execute("insert into registry.forgotten values (sha256('1'))")
+    load(tmp_path, *tables, connection=connection, **settings)
+    assert connection.sql(patients).fetchall() == [("2",)] * 3

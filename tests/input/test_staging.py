@@ -13,7 +13,8 @@ from tests.sites import dbt, make_site
 def rows(tmp_path_factory):
     folder = tmp_path_factory.mktemp("staging")
     site = make_site(folder / "site", write_hospital(folder / "data"), max_note_characters=100)
-    dbt(site, "run", "--select", "+data_quality", "+input_gate", "rows_set_aside")
+    models = "+data_quality +input_gate rows_set_aside int_unit_stays int_icu_stays"
+    dbt(site, "run", "--select", models)
     with duckdb.connect(site.warehouse, read_only=True) as connection:
         yield lambda sql: connection.sql(sql).fetchall()
 
@@ -49,6 +50,8 @@ def test_ends_of_admissions(rows):
         ("again", datetime(2024, 2, 3, 8), None),
         ("closed_later", datetime(2024, 3, 5, 9), None),
         ("dated", datetime(2024, 1, 5, 15), None),
+        ("died_untimed", None, None),
+        ("died_years_later", datetime(2019, 1, 9, 8), None),
         ("good", None, None),
         ("outer", datetime(2024, 1, 20, 8), None),
         ("same_day", datetime(2024, 1, 8, 11), datetime(2024, 1, 8, 11)),
@@ -58,6 +61,7 @@ def test_ends_of_admissions(rows):
 
 def test_patients(rows):
     assert rows("select patient_id, set_aside from staging.stg_patients order by all") == [
+        ("l", None),
         ("p", "duplicate row"),
         ("p", None),
         *[("twice", "conflicting rows for one patient_id")] * 2,
@@ -66,13 +70,41 @@ def test_patients(rows):
 
 
 def test_unit_stays(rows):
-    assert dict(rows("select unit, set_aside from staging.stg_unit_stays")) == {
-        "ICU": None,
+    assert dict(
+        rows("select unit, set_aside from staging.stg_unit_stays where set_aside > ''")
+    ) == {
         "of a bad admission": "its admission is set aside",
         "of no admission": "unknown admission_id",
         "after discharge": "entered_at after discharge",
         "for a century": "end of admission too long after entered_at",
     }
+
+
+def test_an_impossible_birth_date_gives_no_age(rows):
+    ages = dict(rows("select admission_id, age from intermediate.int_admissions"))
+    assert (ages["good"], ages["died_years_later"]) == (None, 69)
+
+
+def test_an_icu_stay_ends_when_the_patient_moves_on_and_not_at_a_visit(rows):
+    assert dict(rows("select admission_id, exited_at from intermediate.int_icu_stays")) == {
+        "good": None,
+        "closed_later": datetime(2024, 3, 3, 9),
+        "again": datetime(2024, 2, 2, 10),
+        "today": datetime(2024, 3, 9, 20),
+    }
+
+
+def test_a_stay_resumes_after_one_that_lay_within_it(rows):
+    assert rows(
+        "select unit, strftime(entered_at, '%d %H'), strftime(left_at, '%d %H') "
+        "from intermediate.int_unit_stays where admission_id in ('good', 'today') order by 2"
+    ) == [
+        ("ICU", "01 09", "02 09"),
+        ("theatre", "02 09", "02 15"),
+        ("ICU", "02 15", None),
+        ("ICU at once", "09 08", "09 20"),
+        ("home ward", "09 20", None),
+    ]
 
 
 def test_observations_used(rows):
@@ -127,6 +159,7 @@ def test_orders(rows):
         ("planned", None),
         ("stopped later", "2024-03-04 08:00:00"),
         ("stopped later", "replaced by a later row"),
+        ("until further notice", None),
     ]
 
 
@@ -135,12 +168,20 @@ def test_cultures(rows):
         "select specimen_id, result, organism from staging.stg_microbiology "
         "where set_aside is null and specimen = 'blood' and test = 'culture' order by all"
     ) == [
+        ("bottle", "negative", None),
         ("cancelled", "cancelled", None),
         ("negative", "negative", None),
         ("resulted", "positive", "E. coli"),
         ("staph", "positive", "Coagulase negative staphylococcus"),
         ("unreleased", None, None),
     ]
+
+
+def test_a_positive_in_faeces_with_none_for_its_organism_is_a_positive_stool(rows):
+    assert rows(
+        "select specimen, result, organism from staging.stg_microbiology "
+        "where specimen_id = 'faeces'"
+    ) == [("stool", "positive", None)]
 
 
 def test_monitors_devices_and_notes(rows):
@@ -162,7 +203,15 @@ def test_notes_on_tables(rows):
     assert set(rows("select source_table, finding, row_count from marts.data_quality")) >= {
         ("infection_onsets", "table is absent", 0),
         ("infection_reviews", "no rows", 0),
-        ("unit_stays", "absent columns: bed", 5),
+        ("unit_stays", "absent columns: bed", 12),
+        ("unit_stays", "not closed, so ended where a later stay begins", 1),
+        ("admissions", "birth_date gives an impossible age, which is left empty", 1),
+        ("admissions", "died, but has neither died_at nor discharged_at, and so is still open", 1),
+        (
+            "microbiology",
+            "C. difficile test on a specimen that is not stool, which no label uses",
+            1,
+        ),
         ("admissions", "no usable row in patients", 5),
         ("medications", "unmapped drug: planned", 1),
         ("medications", "unmapped route: XYZ", 1),

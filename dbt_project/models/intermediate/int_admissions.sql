@@ -47,10 +47,10 @@ select
         coalesce(sequenced.ended_at, {{ as_of() }}),
         sequenced.next_admitted_at - interval 1 microsecond
     ) as events_until,
-    year(sequenced.admitted_at) - year(patients.birth_date) - case
+    year(sequenced.admitted_at) - year(sequenced.born_on) - case
         when
             month(sequenced.admitted_at) * 100 + day(sequenced.admitted_at)
-            < month(patients.birth_date) * 100 + day(patients.birth_date)
+            < month(sequenced.born_on) * 100 + day(sequenced.born_on)
             then 1
         else 0
     end as age,

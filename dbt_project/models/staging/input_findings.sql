@@ -1,6 +1,6 @@
 -- One row per input table, file and fate of its rows. `unmapped_name` is the word to add to a
 -- dictionary, and `remark` what was done to rows that are used.
-{% set with_remarks = ['patients', 'admissions', 'monitor_vitals', 'microbiology'] %}
+{% set with_remarks = ['patients', 'admissions', 'unit_stays', 'monitor_vitals', 'microbiology'] %}
 
 with counted as (
     {% for table in contract_tables() %}

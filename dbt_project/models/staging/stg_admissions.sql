@@ -2,6 +2,7 @@
 -- Clerks often admit a patient again before they close the last stay, so an overlap of up to a day
 -- ends the earlier admission when the later begins. A longer one sets one of them aside.
 {% set overlap_hours = 24 %}
+{% set oldest_age = 125 %}
 
 with timed as (
     select
@@ -92,11 +93,20 @@ select
     followed.admission_type,
     followed.admission_location,
     followed.insurance,
+    -- A spreadsheet turns 1/1/25 into the wrong century, which would make an adult a child.
+    case
+        when year(followed.admitted_at) - year(patients.birth_date) between -1 and {{ oldest_age }}
+            then patients.birth_date
+    end as born_on,
     followed._file,
     case
         when followed.next_admitted_at < coalesce(followed.ended_at, {{ as_of() }})
             then 'ended early, where the next admission begins'
         when patients.patient_id is null then 'no usable row in patients'
+        when born_on is null and patients.birth_date is not null
+            then 'birth_date gives an impossible age, which is left empty'
+        when followed.died and followed.death_at is null
+            then 'died, but has neither died_at nor discharged_at, and so is still open'
     end as remark,
     followed.set_aside
 from followed

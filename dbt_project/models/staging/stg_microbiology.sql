@@ -3,12 +3,24 @@
 with worded as (
     select
         *,
+        case
+            when specimen in ('faeces', 'feces', 'faecal', 'fecal') then 'stool'
+            when
+                specimen in (
+                    'blood_culture', 'whole_blood', 'venous_blood', 'arterial_blood',
+                    'peripheral_blood'
+                )
+                then 'blood'
+            else specimen
+        end as material,
         -- Laboratories write verdicts in the organism's place. Only its start is read, because
         -- a coagulase-negative staphylococcus is a positive.
         case
             when lower(organism) like '%cancel%' then 'cancelled'
             when
-                lower(organism) in ('negative', 'neg', 'not detected', 'none')
+                lower(organism) in ('negative', 'neg', 'not detected')
+                -- Beside a positive, this is only how some exports write an empty value.
+                or (lower(organism) = 'none' and result is distinct from 'positive')
                 or lower(organism) like 'negative for%'
                 or lower(organism) like 'no %'
                 then 'negative'
@@ -49,18 +61,22 @@ released as (
 select
     patient_id,
     specimen_id,
-    specimen,
+    material as specimen,
     test,
     collected_at,
     collected_at_is_date,
     collection_known_at,
     case when is_released then released_at end as known_at,
     case when is_released then verdict end as result,
-    case when is_released and organism_verdict is null then organism end as organism,
+    case
+        when is_released and organism_verdict is null and lower(organism) <> 'none' then organism
+    end as organism,
     _file,
     case
         when is_released and result = 'positive' and verdict <> 'positive'
             then 'not positive, as organism says'
+        when test like 'cdiff%' and material <> 'stool'
+            then 'C. difficile test on a specimen that is not stool, which no label uses'
     end as remark,
     case
         when unusable is null and verdict is null and verdicts > 0 then 'replaced by a later row'

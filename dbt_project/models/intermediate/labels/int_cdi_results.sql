@@ -20,17 +20,14 @@ releases as (
         min(case when result = 'positive' then test end) as positive_test
     from tests
     where
-        found not like '%cancel%'
-        and (
-            test in ('cdiff_pcr', 'cdiff_toxin')
-            or (
-                test = 'culture'
-                and found like '%diff%'
-                and found like '%tox%'
-                and found not like '%non%tox%'
-                and found not like '%not %'
-                and found not like '%neg%'
-            )
+        test in ('cdiff_pcr', 'cdiff_toxin')
+        or (
+            test = 'culture'
+            and found like '%diff%'
+            and found like '%tox%'
+            and found not like '%non%tox%'
+            and found not like '%not %'
+            and found not like '%neg%'
         )
     group by patient_id, specimen_id, known_at
 ),
