@@ -92,7 +92,7 @@ class FeatureStore:
             ]
         matrix = pd.concat(frames, axis=1, copy=False)
         if not matrix.columns.equals(chosen.index):
-            matrix = matrix[list(chosen.index)]
+            matrix = matrix[list(chosen["feature"])].set_axis(list(chosen.index), axis=1)
         return TrainingMatrix(matrix, rows["event"], rows)
 
     def _current_database(self) -> Path:

@@ -92,7 +92,8 @@ def test_readings_at_landmarks_equal_the_icu_covariates(store):
 
 
 def test_window_features_come_from_the_last_row_of_a_stay_that_goes_on(store):
-    days = read(store, "cdi_days").sample(400, replace=True, random_state=1)
+    days = read(store, "cdi_days").sort_values(["admission_id", "scored_at"])
+    days = days.sample(2000, replace=True, random_state=1)
     offsets = np.random.default_rng(1).integers(-30, 60, len(days)) * HOUR
     requests = days[["patient_id"]].assign(event_timestamp=days["scored_at"] + offsets)
     synopsis = read(store, "cdi_synopsis").query("concept == 'heart_rate'")
@@ -226,6 +227,23 @@ def test_splits_share_no_patient_and_features_can_be_chosen(store, task, names):
     train, test = (store.training_matrix(task, split, names) for split in ("train", "test"))
     assert set(train.rows["patient_id"]).isdisjoint(test.rows["patient_id"]) and len(test.rows)
     pd.testing.assert_frame_equal(train.features, store.training_matrix(task).features[names])
+
+
+def test_a_training_matrix_takes_the_names_that_the_catalog_lists(store):
+    names = list(store.list_features("icu").index)
+    features = store.training_matrix("icu", features=names).features
+    assert list(features.columns) == names
+    assert features["icu:wbc"].equals(store.training_matrix("icu").features["wbc"])
+
+
+def test_icu_history_starts_with_the_first_note_that_gives_it(store):
+    backend = store.table("catalog").get_backend()
+    history = backend.table("int_note_history", database="intermediate").to_pandas()
+    rows = read(store, "icu_scoring_rows")
+    for feature, noted in history.groupby("feature"):
+        known_at = noted.set_index("patient_id")["known_at"].reindex(rows["patient_id"])
+        np.testing.assert_array_equal(rows[feature], known_at.to_numpy() <= rows["landmark_at"])
+    assert 0 < rows["history_of_diabetes"].mean() < 1
 
 
 def test_a_new_publication_is_seen_while_the_old_one_is_open(hospital, tmp_path):
