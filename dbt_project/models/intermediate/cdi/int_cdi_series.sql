@@ -60,16 +60,25 @@ overnight as (
     select
         *,
         greatest(day, 1) as weight,
-        nullif(first_amount - lag(last_amount) over (partition by series order by day), 0)
-            as overnight_change
+        cast(total as double) / readings as mean,
+        lag(last_amount) over earlier as previous_amount,
+        min(min_value) over earlier as earlier_min,
+        max(max_value) over earlier as earlier_max,
+        case
+            when first_amount > lag(last_amount) over earlier then 1
+            when first_amount < lag(last_amount) over earlier then -1
+        end as overnight_direction
     from {{ summarise_days('numbered') }}
+    window earlier as (
+        partition by series order by day rows between unbounded preceding and 1 preceding
+    )
 ),
 
 -- A turn is seen across a plateau, even one that lasts for days.
 days as (
     select
         *,
-        last_value(coalesce(last_direction, sign(overnight_change)) ignore nulls) over (
+        last_value(coalesce(last_direction, overnight_direction) ignore nulls) over (
             partition by series order by day rows between unbounded preceding and 1 preceding
         ) as earlier_direction
     from overnight
@@ -82,10 +91,10 @@ accumulated as (
         lead(day) over so_far as next_day,
         {% for back in range(5) %}
             lag(day, {{ back }}) over so_far as day_{{ back }},
-            lag(cast(total as double) / readings, {{ back }}) over so_far as mean_{{ back }},
+            lag(mean, {{ back }}) over so_far as mean_{{ back }},
         {% endfor %}
-        min(min_value) over so_far as min_value,
-        max(max_value) over so_far as max_value,
+        least(min_value, earlier_min) as min_value,
+        greatest(max_value, earlier_max) as max_value,
         cast(sum(total) over so_far as double) as total,
         cast(sum(total * weight) over so_far as double)
         / sum(readings * weight) over so_far as linear_mean,
@@ -93,18 +102,19 @@ accumulated as (
         / sum(readings * weight * weight) over so_far as quadratic_mean,
         first_value(first_at) over so_far as first_at,
         last_at,
-        {{ last_by_over('min_at', ['-min_value', '-day'], 'so_far') }} as min_at,
-        {{ last_by_over('max_at', ['max_value', '-day'], 'so_far') }} as max_at,
-        cast(sum(total_change + coalesce(abs(overnight_change), 0)) over so_far as double)
-            as total_change,
+        max(case when min_value >= earlier_min then null else min_at end) over so_far as min_at,
+        max(case when max_value <= earlier_max then null else max_at end) over so_far as max_at,
+        cast(
+            sum(total_change + coalesce(abs(first_amount - previous_amount), 0)) over so_far as double
+        ) as total_change,
         cast(sum(readings) over so_far as bigint) as readings,
-        sum(increases + case when overnight_change > 0 then 1 else 0 end) over so_far as increases,
-        sum(decreases + case when overnight_change < 0 then 1 else 0 end) over so_far as decreases,
+        sum(increases + case when overnight_direction > 0 then 1 else 0 end) over so_far as increases,
+        sum(decreases + case when overnight_direction < 0 then 1 else 0 end) over so_far as decreases,
         sum(
             turns
-            + case when earlier_direction <> sign(overnight_change) then 1 else 0 end
+            + case when earlier_direction <> overnight_direction then 1 else 0 end
             + case
-                when coalesce(sign(overnight_change), earlier_direction) <> first_direction then 1
+                when coalesce(overnight_direction, earlier_direction) <> first_direction then 1
                 else 0
             end
         ) over so_far as turns,
