@@ -1,4 +1,7 @@
-{# Which day after a midnight a moment falls in, from 1. A day includes the midnight that ends it. #}
+{#
+    Which day after a midnight a moment falls in, from 1. A day includes the midnight that ends it,
+    since the score at that midnight sees it. Labels count dates instead, with day_number.
+#}
 {% macro day_from_midnight(midnight, moment) -%}
     cast(ceil({{ hours_between(midnight, moment) }} / 24) as integer)
 {%- endmacro %}
@@ -8,6 +11,17 @@
 {% macro calendar_day(moment) -%}
     {{ day_from_midnight("cast('2000-01-01' as timestamp)", moment) }}
 {%- endmacro %}
+
+
+{# Groups of drugs for the daily flags and for history, each with its test on the drug dictionary. #}
+{% macro drug_groups() %}
+    {{ return({
+        'antibiotic': 'is_antibiotic',
+        'high_risk_antibiotic': 'is_antibiotic and is_high_risk',
+        'proton_pump_inhibitor': 'is_proton_pump_inhibitor',
+        'h2_antagonist': 'is_h2_antagonist',
+    }) }}
+{% endmacro %}
 
 
 {# Concepts with one reading a day, at its end: 1 if the patient had the drug that day, else 0. #}
@@ -45,9 +59,4 @@
 {# The midnight that starts a hospital day. #}
 {% macro start_of_day(hospital_day) -%}
     {{ add_hours('first_midnight', '24 * (' ~ hospital_day ~ ' - 1)') }}
-{%- endmacro %}
-
-
-{% macro last_by_over(value, keys, window) -%}
-    {{ last_by(value, keys) }} over {{ window }}
 {%- endmacro %}

@@ -66,20 +66,9 @@
 {% endmacro %}
 
 
-{# The groups of drugs that a history flag can stand for, each with its test on the drug dictionary. #}
-{% macro note_drug_groups() %}
-    {{ return({
-        'antibiotic': 'is_antibiotic',
-        'high_risk_antibiotic': 'is_high_risk',
-        'proton_pump_inhibitor': 'is_proton_pump_inhibitor',
-        'h2_antagonist': 'is_h2_antagonist',
-    }) }}
-{% endmacro %}
-
-
 {# Stop at a word that the dictionaries do not define, which would otherwise be ignored in silence. #}
 {% macro check_note_dictionaries() %}
-    {%- set groups = wardcast.note_drug_groups() | list -%}
+    {%- set groups = wardcast.drug_groups() | list -%}
     {%- for table, column, allowed in [
         ('note_cues', 'side', ['before', 'after', 'both']),
         ('note_cues', 'kind', ['negated', 'possible', 'historical', 'family', 'allergy', 'present',

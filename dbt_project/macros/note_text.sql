@@ -21,8 +21,8 @@
     {#- Neither an abbreviation's full stop nor the blank line below a header ends anything. -#}
     {%- set mended -%}
         regexp_replace({{ joined }},
-            '\b(dr|mrs?|st|vs|approx|incl|e\.g|i\.e|p\.o|i\.v)\.( )|\b([a-z])\.(\s*(?:dif|coli\b|pylori|aureus|fib\b))|(:|\bhistory|\ballergies) *(\n)\s+',
-            '\1\2\3 \4\5\6', 'g')
+            '\b(dr|mrs?|st|vs|approx|incl|pulm|e\.g|i\.e|p\.o|i\.v)\.( )|\b([a-z])\.(\s*(?:dif|coli\b|pylori|aureus|fib\b))|\b(hx|neg)\.( of | for )|(:|\bhistory|\ballergies) *(\n)\s+',
+            '\1\2\3\5 \4\6\7\8', 'g')
     {%- endset -%}
     regexp_split_to_array({{ mended }}, '[\n\f][ \t]*[\n\f]\s*')
 {%- endmacro %}
@@ -58,10 +58,15 @@
 
 {% macro default__spaced_words(text) -%}
     {%- set separators = '\\pC\\p{Pd}._"\'\'‘’“”`' -%}
-    trim(regexp_replace(
-        regexp_replace({{ text }}, '[^\pL\pN\pZ{{ separators }}]', ' \0 ', 'g'),
-        '[\pZ{{ separators }}]{2,}|[{{ separators }}]|[^\PZ ]', ' ', 'g'
-    ))
+    {#- Most sentences are plain words, and need none of the slow replacements. #}
+    case
+        when regexp_full_match({{ text }}, '[a-z0-9]+((, |[ -])[a-z0-9]+)*\.?')
+            then replace(replace(replace({{ text }}, ',', ' ,'), '-', ' '), '.', '')
+        else trim(regexp_replace(
+            regexp_replace({{ text }}, '[^\pL\pN\pZ{{ separators }}]', ' \0 ', 'g'),
+            '[\pZ{{ separators }}]{2,}|[{{ separators }}]|[^\PZ ]', ' ', 'g'
+        ))
+    end
 {%- endmacro %}
 
 

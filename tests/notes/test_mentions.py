@@ -27,6 +27,7 @@ HISTORIES = [
     ("progress", IN_FIRST, "Allergic to amoxicillin. Uses mupirocin.", {}),
     ("progress", IN_FIRST, "Takes a PPI", {"proton_pump_inhibitors": IN_FIRST}),
     ("progress", IN_FIRST, "Cipro", {"antibiotics": IN_FIRST, "high_risk_antibiotics": IN_FIRST}),
+    ("ward", IN_FIRST, "Quinolones", {"antibiotics": IN_FIRST, "high_risk_antibiotics": IN_FIRST}),
     ("Discharge summary", IN_FIRST, "COPD", {"copd": READMITTED}),
     ("DS", AFTER_FIRST, "COPD", {"copd": READMITTED}),
     ("discharge_summary", "2020-03-01 02:00", "COPD", {"copd": READMITTED}),

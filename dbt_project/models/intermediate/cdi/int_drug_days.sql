@@ -31,11 +31,10 @@ days as (
 
 select
     patient_id,
-    calendar_day,
-    bool_or(is_antibiotic) as antibiotic,
-    bool_or(is_antibiotic and is_high_risk) as high_risk_antibiotic,
-    bool_or(is_proton_pump_inhibitor) as proton_pump_inhibitor,
-    bool_or(is_h2_antagonist) as h2_antagonist
+    {% for flag in drug_groups() %}
+        bool_or({{ drug_groups()[flag] }}) as {{ flag }},
+    {% endfor %}
+    calendar_day
 from days
 where is_antibiotic or is_proton_pump_inhibitor or is_h2_antagonist
 group by patient_id, calendar_day

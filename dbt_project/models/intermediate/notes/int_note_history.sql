@@ -2,15 +2,30 @@
 {% set cdi = "'186431008'" %}
 
 with drug_groups as (
-    {% for drug_group in note_drug_groups() %}
+    {% for drug_group in drug_groups() %}
         select
             lower(ingredient) as ingredient,
             '{{ drug_group }}' as drug_group,
             treats_cdi_in_gut
         from {{ source('dictionaries', 'drugs') }}
-        where {{ note_drug_groups()[drug_group] }} and usual_route is distinct from 'local'
+        where {{ drug_groups()[drug_group] }} and usual_route is distinct from 'local'
         {% if not loop.last %}union all{% endif %}
     {% endfor %}
+),
+
+group_features as (
+    select
+        feature,
+        lower(drug_group) as drug_group,
+        later_admissions_only
+    from {{ source('dictionaries', 'note_features') }}
+    union all
+    select
+        feature,
+        'high_risk_antibiotic' as drug_group,
+        later_admissions_only
+    from {{ source('dictionaries', 'note_features') }}
+    where lower(drug_group) = 'antibiotic'
 ),
 
 mentions as (
@@ -55,8 +70,8 @@ flagged as (
         ) as must_wait
     from mentions
     left join drug_groups on mentions.ingredient = drug_groups.ingredient
-    inner join {{ source('dictionaries', 'note_features') }} as features
-        on coalesce(drug_groups.drug_group, mentions.drug_group) = lower(features.drug_group)
+    inner join group_features as features
+        on coalesce(drug_groups.drug_group, mentions.drug_group) = features.drug_group
 ),
 
 notes as (

@@ -1,9 +1,16 @@
 -- One row per term, cue, section header and item break in the sentences worth reading.
-with itemised as (
+with broken as (
     select
         *,
-        {{ spaced_words(with_item_breaks('sentence')) }} as spaced
+        {{ with_item_breaks('sentence') }} as items
     from {{ ref('int_note_sentences') }}
+),
+
+itemised as (
+    select
+        *,
+        {{ spaced_words('items') }} as spaced
+    from broken
 ),
 
 -- A break takes no place of its own, so that a term is found even if its line was cut short.
