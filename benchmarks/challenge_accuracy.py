@@ -5,6 +5,7 @@ Its outcome is sepsis onset, which stands in for ICU-acquired infection.
 
 import argparse
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -37,7 +38,7 @@ def write_hospitals(source: Path, folder: Path, most_patients: int | None) -> No
             rows.drop(columns="patient_id").to_csv(file, sep="|", index=False)
 
 
-def new_site(folder: Path, data: Path, settings: dict[str, object]) -> Site:
+def new_site(folder: Path, data: Path, settings: Mapping[str, object]) -> Site:
     chosen = [f"--set={name}={value}" for name, value in settings.items()]
     wardcast("init", folder, "--source", "challenge2019", "--data", data, *chosen)
     return Site.at(folder)
@@ -76,9 +77,10 @@ def score(site: Site) -> pd.DataFrame:
             landmarks.exit_hour as exit_time
         from learning.judged_scores as judged
         join features.patient_splits as splits using (patient_id)
-        join features.icu_landmarks as landmarks
+        join features.icu_scoring_rows as landmarks
             on judged.stay_id = landmarks.icu_stay_id and judged.scored_at = landmarks.landmark_at
-        where judged.task = 'icu' and landmarks.outcome_is_settled""",
+        where judged.task = 'icu'
+            and landmarks.outcome_in_cohort and landmarks.outcome_is_settled""",
     )
 
 

@@ -30,13 +30,16 @@ def summary(values, ages):
 
 @pytest.mark.parametrize("concept", ["heart_rate", "temperature", "wbc"])
 def test_windows_hold_charted_readings_and_the_monitors_hourly_means(trained_site, rows, concept):
-    chart = query(trained_site, f"from features.concept_values where concept = '{concept}'")
+    sample, expected = rows.sample(40, random_state=0), []
+    chosen = f"patient_id in {sample['patient_id'].tolist()}"
+    chart = query(
+        trained_site, f"from features.concept_values where concept = '{concept}' and {chosen}"
+    )
     monitor = query(
         trained_site,
         f"""select patient_id, known_at, heart_rate from staging.stg_monitor_vitals
-        where set_aside is null and heart_rate is not null and '{concept}' = 'heart_rate'""",
+        where {chosen} and set_aside is null and heart_rate is not null and '{concept}' = 'heart_rate'""",
     )
-    sample, expected = rows.sample(40, random_state=0), []
     for patient_id, landmark_at in sample[["patient_id", "landmark_at"]].itertuples(index=False):
         charted = chart[chart["patient_id"] == patient_id]
         samples = monitor[monitor["patient_id"] == patient_id]
