@@ -9,12 +9,15 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from xgboost import XGBClassifier
 
 from benchmarks.network_gain import SMALL
 from tests.shared_data import ROOT
 from tests.sites import dbt, query, wardcast
 from wardcast.loading.challenge import join_files
 from wardcast.site import Site
+from wardcast_features import FeatureStore
 from wardcast_models.evaluation.evidence import evaluate
 
 HOSPITALS = {"A": "p0", "B": "p1"}
@@ -64,6 +67,27 @@ def pooled(site: Site) -> None:
         published=True,
     )
     show("Paired gains", gains, ["split", "model", "baseline_model"])
+
+
+def against_plain_xgboost(site: Site) -> None:
+    """The peer gets our features, rows and folds, but the plain outcome and usual settings."""
+    features, event, rows = FeatureStore(site.folder).training_matrix("icu")
+    peer = XGBClassifier(
+        n_estimators=250, max_depth=4, learning_rate=0.05, subsample=0.8, colsample_bytree=0.5
+    )
+    risk = cross_val_predict(
+        peer,
+        features.assign(time=rows["time"]),
+        event,
+        cv=PredefinedSplit(rows["fold"]),
+        method="predict_proba",
+    )[:, 1]
+    plain = rows.assign(model="plain_xgboost", risk=risk, time_point=rows["time"], censored=False)
+    found = evaluate(pd.concat([score(site).query("split == 'train'"), plain], join="inner"))
+    found = found.query("metric == 'auroc_global' and time_point.isna()")
+    alone = found.query("analysis == 'overall' and model == 'plain_xgboost'")
+    show("Plain XGBoost in cross-validation", alone, ["model"])
+    show("Paired gains over it", found.query("baseline_model == 'plain_xgboost'"), ["model"])
 
 
 def score(site: Site) -> pd.DataFrame:
@@ -122,7 +146,9 @@ def main() -> None:
         data = scratch / "data"
         write_hospitals(options.data, data, SMALL_PATIENTS if options.small else None)
         if options.only != "between":
-            pooled(new_site(scratch / "both", data, settings))
+            both = new_site(scratch / "both", data, settings)
+            pooled(both)
+            against_plain_xgboost(both)
         if options.only != "pooled":
             sites = {each: new_site(scratch / each, data / each, settings) for each in HOSPITALS}
             between_hospitals(sites, scratch)

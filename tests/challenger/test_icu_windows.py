@@ -38,7 +38,8 @@ def test_windows_hold_charted_readings_and_the_monitors_hourly_means(trained_sit
     monitor = query(
         trained_site,
         f"""select patient_id, known_at, heart_rate from staging.stg_monitor_vitals
-        where {chosen} and set_aside is null and heart_rate is not null and '{concept}' = 'heart_rate'""",
+        where {chosen} and set_aside is null and heart_rate is not null
+            and '{concept}' = 'heart_rate'""",
     )
     for patient_id, landmark_at in sample[["patient_id", "landmark_at"]].itertuples(index=False):
         charted = chart[chart["patient_id"] == patient_id]
