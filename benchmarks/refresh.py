@@ -17,6 +17,9 @@ from wardcast.simulator import CALENDAR_END, Hospital, cut_feed, simulate
 from wardcast.site import Site
 
 
+_SMALL = {"admissions": 1500, "seed": 1, "icu_share": 0.7, "cdi_rate_ratio": 15}
+
+
 def timed_run(site: Site, *arguments: str) -> pd.Series:
     """Seconds by part of one `dbt run`, with each model's own under its name."""
     start = time.perf_counter()
@@ -46,7 +49,7 @@ def _part(node: dict) -> str:
 
 def trained_elsewhere(folder: Path, hospital: Hospital) -> Path:
     """A backup with models of a small hospital, since training is not what is timed."""
-    simulate(folder / "data", replace(hospital, admissions=1500, seed=1, cdi_rate_ratio=15))
+    simulate(folder / "data", replace(hospital, **_SMALL))
     site = Site.create(folder / "site", "contract", folder / "data", {})
     timed_run(site, "--select", "+icu_models", "+cdi_models")
     back_up(site, folder / "models.zip")
