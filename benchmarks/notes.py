@@ -1,5 +1,6 @@
 """Finding mentions in notes: speed and negation F1, beside medspaCy with spaCy's sentencizer.
 
+Both start and end in memory, on one core, and compile their terms before the clock starts.
 medspaCy needs an older NumPy than wardcast does, so it runs in an interpreter of its own.
 """
 
@@ -14,15 +15,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import duckdb
 import pandas as pd
 
+from benchmarks.in_memory import ModelsInMemory
 from tests.shared_data import ROOT
 from tests.sites import dbt, make_site, query, write_tables
 from wardcast.site import Site
 
 STAND_IN, STAND_IN_ID = "sepsis", "91302008"
-MODELS = ("int_note_phrases", "int_note_sentences", "int_note_marks", "int_note_assertions")
+PHRASES = "intermediate.int_note_phrases"
+MODELS = [f"intermediate.int_note_{step}" for step in ("sentences", "marks", "assertions")]
 
 
 def build_site(folder: Path, texts: Iterable[str]) -> Site:
@@ -72,23 +74,20 @@ def _run_peer(python: str, texts: list[str], terms: list[str]) -> tuple[float, p
 
 
 def _run_ours(site: Site, terms: list[str]) -> tuple[float, pd.DataFrame]:
-    """CPU seconds of the models' own SQL with these terms alone, the best of three runs."""
-    compiled = site.folder / "target" / "compiled" / "wardcast" / "models" / "intermediate"
-    with duckdb.connect(site.warehouse, config={"threads": 1}) as connection:
+    """CPU seconds of the models' own SQL with these terms alone."""
+    models = ModelsInMemory(site, [PHRASES, *MODELS])
+    with models.connection as connection:
+        connection.execute("set threads = 1")
         for table in ("note_terms", "note_concepts", "drugs"):
             connection.execute(f"delete from dictionaries.{table}")
         connection.execute(
             "insert into dictionaries.note_terms select term, term, null from unnest(?) as t(term)",
             [terms],
         )
-        seconds = []
-        for _ in range(3):
-            started = time.process_time()
-            for model in MODELS:
-                sql = (compiled / "notes" / f"{model}.sql").read_text()
-                connection.execute(f"create or replace table intermediate.{model} as {sql}")
-            seconds.append(time.process_time() - started)
-        return min(seconds), connection.sql(
+        models.build([PHRASES])
+        started = time.process_time()
+        models.build(MODELS)
+        return time.process_time() - started, connection.sql(
             "select cast(note_id as integer) as note, snomed_id as term, "
             "assertion = 'negated' as negated from intermediate.int_note_assertions"
         ).df()
@@ -113,7 +112,7 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="a smoke run")
     parser.add_argument("--peer-python", default=sys.executable, help="a Python with medspaCy")
     arguments = parser.parse_args()
-    note_count, peer_count = (2_000, 100) if arguments.small else (20_000, 2_000)
+    note_count, peer_count = (2_000, 100) if arguments.small else (10_000, 1_000)
     sections = pd.read_csv(ROOT / "clinical-text" / "note_sections.csv")["section_text"].tolist()
     rng = random.Random(0)
     texts = ["\n\n".join(rng.sample(sections, 12)) for _ in range(note_count)]

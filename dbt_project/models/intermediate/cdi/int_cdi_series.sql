@@ -105,11 +105,14 @@ accumulated as (
         max(case when min_value >= earlier_min then null else min_at end) over so_far as min_at,
         max(case when max_value <= earlier_max then null else max_at end) over so_far as max_at,
         cast(
-            sum(total_change + coalesce(abs(first_amount - previous_amount), 0)) over so_far as double
+            sum(total_change + coalesce(abs(first_amount - previous_amount), 0)) over so_far
+            as double
         ) as total_change,
         cast(sum(readings) over so_far as bigint) as readings,
-        sum(increases + case when overnight_direction > 0 then 1 else 0 end) over so_far as increases,
-        sum(decreases + case when overnight_direction < 0 then 1 else 0 end) over so_far as decreases,
+        sum(increases + case when overnight_direction > 0 then 1 else 0 end) over so_far
+            as increases,
+        sum(decreases + case when overnight_direction < 0 then 1 else 0 end) over so_far
+            as decreases,
         sum(
             turns
             + case when earlier_direction <> overnight_direction then 1 else 0 end
