@@ -62,18 +62,17 @@ def measure(folder: Path, hospital: Hospital) -> pd.DataFrame:
     cut_feed(folder / "today", folder / "feed", CALENDAR_END - pd.Timedelta(days=1))
     site = Site.create(folder / "site", "contract", folder / "feed", {})
     restore(site, models, replace=False)
-    runs = {"first": timed_run(site)}
+    runs = {"--full-refresh": timed_run(site, "--full-refresh")}
     shutil.copytree(folder / "today", folder / "feed", dirs_exist_ok=True)
     runs["one more day"] = timed_run(site)
     runs["nothing new"] = timed_run(site)
-    runs["--full-refresh"] = timed_run(site, "--full-refresh")
     return pd.DataFrame(runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true")
-    parser.add_argument("--readings-per-day", type=int, default=260)
+    parser.add_argument("--readings-per-day", type=int, default=60)
     options = parser.parse_args()
     hospital = Hospital(
         admissions=1000 if options.small else 58_000,

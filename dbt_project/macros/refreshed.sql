@@ -79,9 +79,9 @@
         {%- set parent = graph.nodes[parent_id] -%}
         {%- if parent.relation_name and parent.relation_name in sql
             and 'patient_id' in run_query('from ' ~ parent.relation_name ~ ' limit 0').column_names -%}
-            {%- set view = 'temp.main.' ~ adapter.quote(parent.alias) -%}
-            {%- set narrowed.sql = narrowed.sql | replace(parent.relation_name, view) -%}
-    create or replace temp view {{ view }} as from {{ parent.relation_name }} where {{ is_changed }};
+            {%- set changed_rows = 'temp.main.' ~ adapter.quote(parent.alias) -%}
+            {%- set narrowed.sql = narrowed.sql | replace(parent.relation_name, changed_rows) -%}
+    create or replace temp table {{ changed_rows }} as from {{ parent.relation_name }} where {{ is_changed }};
         {% endif -%}
     {%- endfor %}
 

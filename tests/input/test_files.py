@@ -286,3 +286,12 @@ def test_a_failed_load_keeps_the_last_one_and_is_tried_again(tmp_path):
         with pytest.raises(WardcastError, match="date_order"):
             load(tmp_path, "observations", connection=connection)
     assert len(connection.sql("from raw.observations").fetchall()) == 2
+
+
+def test_parquet_text_is_cleaned_in_just_the_files_that_need_it(tmp_path):
+    (tmp_path / "patients").mkdir()
+    for name, row in {"a": "'1', 'F'", "b": "' 2 ', 'NA'"}.items():
+        rows = duckdb.sql(f"from (values ({row})) as given(patient_id, sex)")
+        rows.write_parquet(str(tmp_path / "patients" / f"{name}.parquet"))
+    patients = load(tmp_path, "patients").sql("select patient_id, sex from raw.patients")
+    assert sorted(patients.fetchall()) == [("1", "F"), ("2", None)]

@@ -22,6 +22,8 @@ class FileRecord:
     dropped: dict[str, int] = field(default_factory=dict)
     # The SQL name and DuckDB type of each declared column that the file has.
     cells: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # Text columns that have nothing to trim and no word for nothing.
+    clean: Sequence[str] = ()
     conventions: dict[str, str] = field(default_factory=dict)
 
 

@@ -10,6 +10,7 @@ from wardcast.loading.files import File, match_columns, reading
 from wardcast.loading.ledger import FileRecord
 from wardcast.loading.scans import Scan, rows_query
 from wardcast.loading.tables import Table
+from wardcast.loading.text_values import cleaned
 from wardcast.settings import Settings
 from wardcast.sql import identifier
 
@@ -22,7 +23,7 @@ def inspect_files(
     files: Sequence[File],
     records: Mapping[str, FileRecord],
 ) -> None:
-    """Fill in the files' records. Only dates and numbers that are stored as text are read."""
+    """Fill in the files' records. Only columns that are stored as text are read."""
     for file in files:
         record = records[file.name]
         with reading(file, _CURE):
@@ -34,6 +35,7 @@ def inspect_files(
             }
             record.row_count = stored.aggregate("count(*)").fetchall()[0][0]
             record.conventions = observe(connection, table, _scan([file], record))
+            record.clean = _clean_columns(connection, table, _scan([file], record))
 
 
 def queries(
@@ -45,7 +47,7 @@ def queries(
         record = records[file.name]
         others = (other.conventions for other in records.values())
         conventions = settle(table, record.conventions, others, settings, file.name)
-        alike[repr(record.cells), tuple(conventions.items())].append(file)
+        alike[repr((record.cells, record.clean)), tuple(conventions.items())].append(file)
     return [
         rows_query(table, _scan(group, records[group[0].name]), dict(chosen), settings["timezone"])
         for (_, chosen), group in alike.items()
@@ -58,4 +60,18 @@ def _source(files: Sequence[File]) -> str:
 
 
 def _scan(files: Sequence[File], record: FileRecord) -> Scan:
-    return Scan(_source(files), record.cells, f"substr(_path, {len(str(files[0].root)) + 2})")
+    name = f"substr(_path, {len(str(files[0].root)) + 2})"
+    return Scan(_source(files), record.cells, name, record.clean)
+
+
+def _clean_columns(connection: DuckDBPyConnection, table: Table, scan: Scan) -> list[str]:
+    """Cleaning every row at every scan costs thrice the scan; the distinct values are few."""
+    return [
+        column.name
+        for column in table.columns
+        if column.kind == "text" and scan.is_text(column) and column.name != "text"
+        if not connection.sql(
+            f"from (select distinct {scan.cells[column.name][0]} as cell from {scan.source}) "
+            f"where {cleaned('cell', column)} is distinct from cell limit 1"
+        ).fetchall()
+    ]

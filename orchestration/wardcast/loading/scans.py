@@ -22,6 +22,7 @@ class Scan:
     source: str
     cells: Mapping[str, Sequence[str]]
     file_name: str
+    clean: Sequence[str] = ()
 
     def is_text(self, column: Column) -> bool:
         return column.name in self.cells and self.cells[column.name][1] == "VARCHAR"
@@ -44,7 +45,7 @@ def cells_query(table: Table, scan: Scan) -> str:
     cells = []
     for column in table.columns:
         sql, stored = scan.cells.get(column.name, ("null", ""))
-        if stored == "VARCHAR":
+        if stored == "VARCHAR" and column.name not in scan.clean:
             sql = text_values.cleaned(sql, column)
         elif stored in ("FLOAT", "DOUBLE"):
             sql = f"if(isnan({sql}), null, {sql})"
