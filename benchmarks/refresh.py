@@ -16,7 +16,6 @@ from wardcast.operations.backup import back_up, restore
 from wardcast.simulator import CALENDAR_END, Hospital, cut_feed, simulate
 from wardcast.site import Site
 
-
 _SMALL = {"admissions": 1500, "seed": 1, "icu_share": 0.7, "cdi_rate_ratio": 15}
 
 
