@@ -66,7 +66,9 @@ def test_figures_are_the_tables_own(trained_site):
     assert set(performance["task"]) == {"icu", "cdi"}
     for row in performance.itertuples():
         page = (trained_site.published / f"evidence/{row.task}-test.html").read_text()
-        assert f">{row.estimate:.2f} ({row.lower:.2f} to {row.upper:.2f})</td>" in page
+        # A model that gives everyone one risk has no interval.
+        interval = f" ({row.lower:.2f} to {row.upper:.2f})" if row.lower < row.upper else ""
+        assert f">{row.estimate:.2f}{interval}</td>" in page
 
 
 @pytest.mark.parametrize(

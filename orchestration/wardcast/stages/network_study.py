@@ -66,7 +66,7 @@ def _study_cohort(warehouse: Warehouse) -> Cohort | None:
 def example_maps(session: DuckDBPyConnection) -> pa.Table:
     """The maps of the highest scores that an infection followed, and that none followed."""
     warehouse, frames = Warehouse(session), []
-    version = warehouse.registry.active(TASK.name)
+    version = warehouse.scoring_version(TASK.name)
     if version and "cnn" in version.trained_models:
         network = VitalSignNetwork.from_files(warehouse.registry.files(version.name, "cnn"))
         rows = _highest_scores(warehouse)

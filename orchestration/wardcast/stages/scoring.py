@@ -24,8 +24,8 @@ def score_rows(session: DuckDBPyConnection, task_name: str) -> pa.Table | DuckDB
     """One row per scoring time and trained model. Only changed patients are scored again."""
     warehouse, task = Warehouse(session), get_task(task_name)
     schema = _schema(task)
-    version = warehouse.registry.active(task.name)
-    if not version or warehouse.is_empty_run:
+    version = warehouse.scoring_version(task.name)
+    if not version:
         return schema.empty_table()
     rows = TASK_VIEWS[task.name].rows(warehouse.backend).select(SCORING_COLUMNS)
     rows = rows.join(_fingerprints(warehouse, task, version), "patient_id")

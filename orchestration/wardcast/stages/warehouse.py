@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from wardcast.registry import Registry
+from wardcast.registry import Registry, Version
 from wardcast.settings import Settings
 
 
@@ -35,6 +35,10 @@ class Warehouse:
     def is_empty_run(self) -> bool:
         """Whether dbt was run with `--empty`, so that tables have their columns and no rows."""
         return bool(self.table("refresh", "feed").is_empty_run.any().execute())
+
+    def scoring_version(self, task: str) -> Version | None:
+        """The version to score with. Empty tables match none, and need none."""
+        return None if self.is_empty_run else self.registry.active(task)
 
     @cached_property
     def as_of(self) -> pd.Timestamp:
