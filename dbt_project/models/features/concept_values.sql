@@ -14,21 +14,26 @@ with charted as not materialized (
 pulse_pressures as (
     select
         patient_id,
-        'pulse_pressure' as concept,
         max(case when concept = 'systolic_pressure' then value end)
-        - max(case when concept = 'diastolic_pressure' then value end) as value,
+        - max(case when concept = 'diastolic_pressure' then value end) as difference,
         observed_at,
         known_at
     from charted
     where concept in ('systolic_pressure', 'diastolic_pressure', 'pulse_pressure')
     group by patient_id, observed_at, known_at
-    having count(*) filter (where charted.concept = 'pulse_pressure') = 0
+    having count(*) filter (where concept = 'pulse_pressure') = 0
 ),
 
 readings as (
     select * from charted
     union all
-    select * from pulse_pressures
+    select
+        patient_id,
+        'pulse_pressure' as concept,
+        difference as value,
+        observed_at,
+        known_at
+    from pulse_pressures
 )
 
 select

@@ -41,6 +41,6 @@ left join facts
         times.patient_id = facts.patient_id
         and times.landmark_at >= facts.known_at
         -- A device that nobody closed does not follow the patient into the next admission.
-        and facts.happened_at > coalesce(admissions.previous_ended_at, cast('0001-01-01' as timestamp))
+        and coalesce(facts.happened_at > admissions.previous_ended_at, true)
         and times.landmark_at < coalesce(facts.stopped_at, cast('9999-01-01' as timestamp))
 group by times.patient_id, times.icu_stay_id, times._landmark_index

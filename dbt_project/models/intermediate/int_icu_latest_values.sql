@@ -8,8 +8,9 @@ with timed as (
         readings.value,
         readings.observed_at,
         readings.known_at,
-        greatest(0, {{ first_landmark_from(hours_between('stays.entered_at', 'readings.known_at')) }})
-            as first_index,
+        greatest(
+            0, {{ first_landmark_from(hours_between('stays.entered_at', 'readings.known_at')) }}
+        ) as first_index,
         {{ last_landmark_by(hours_between(
             'stays.entered_at',
             'least(readings.valid_until, coalesce(stays.exited_at, ' ~ as_of() ~ '))'

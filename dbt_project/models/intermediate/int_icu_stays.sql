@@ -33,7 +33,8 @@ numbered as (
         *,
         sum(
             case
-                when {{ hours_between('previous_left_at', 'entered_at') }}
+                when
+                    {{ hours_between('previous_left_at', 'entered_at') }}
                     <= {{ setting('icu_gap_hours') }} then 0
                 else 1
             end

@@ -31,7 +31,7 @@
         {% else %}
             false as is_open
         {% endif %}
-    from {{ ref(parent) }} as given
+    from {{ ref(parent) }} as given  -- noqa: AL05
     group by coalesce(patient_id, '')
     {% if not loop.last %}union all{% endif %}
 {% endfor %}
