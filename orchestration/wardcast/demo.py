@@ -18,7 +18,7 @@ _CDI_RATE_RATIO = 8
 
 _HIGHEST_RISK = """
 select patient_id as patient, unit, bed, format('{{:.1f}}%', 100 * {task}_risk) as risk,
-    {task}_reasons as "leading reasons"
+    split_part({task}_reasons, '; ', 1) as "leading reason"
 from marts.worklist
 where {task}_risk is not null
 order by {task}_risk desc

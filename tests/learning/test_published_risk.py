@@ -133,3 +133,12 @@ def test_sampled_rows_stand_for_all_and_leave_no_training_patient_to_pass_for_a_
     assert sample["event"].sum() == every["event"].sum()
     assert sample["weight"].sum() == pytest.approx(len(every))
     assert set(sample["patient_id"]) < set(every["patient_id"]) == folds.keys()
+
+
+def test_reasons_are_in_words_and_keep_a_temperature_to_its_decimal(trained_site):
+    reasons = published(trained_site, "from marts.risk_reasons")
+    assert not reasons["reason"].str.contains("_|yes or no|log odds").any()
+    temperatures = reasons[reasons["reason"].str.endswith("°C")]
+    shown = temperatures["reason"].str.extract(r": (-?[\d.]+) °C")[0].astype(float)
+    assert len(shown) > 0
+    np.testing.assert_allclose(shown, temperatures["feature_value"], atol=0.051)

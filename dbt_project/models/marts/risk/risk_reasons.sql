@@ -21,18 +21,22 @@ with reasons as (
 select
     reasons.*,
     case
-        when reasons.feature = 'cnn' then 'Pattern in the vital signs'
+        when reasons.feature like 'cnn%' then 'Pattern in the vital signs'
         when described.label is null then replace(reasons.feature, '_', ' ')
         when reasons.feature_value is null then concat(described.label, ': not recorded')
         when described.unit = 'yes or no' and reasons.feature_value = 1 then described.label
         when described.unit = 'yes or no' and reasons.feature_value = 0
             then concat(described.label, ': no')
+        when described.unit = 'yes or no'
+            then concat(described.label, ': ', cast(100 * reasons.feature_value as int), '%')
         else
             concat_ws(
                 '', described.label, ': ',
                 case
-                    when abs(reasons.feature_value) >= 20 or reasons.feature_value % 1 = 0
+                    when abs(reasons.feature_value) >= 100 or reasons.feature_value % 1 = 0
                         then cast(cast(round(reasons.feature_value) as bigint) as string)
+                    when abs(reasons.feature_value) >= 10
+                        then cast(round(reasons.feature_value, 1) as string)
                     else cast(round(reasons.feature_value, 2) as string)
                 end,
                 case
