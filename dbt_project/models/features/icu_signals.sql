@@ -23,30 +23,7 @@ with stays as (
 ),
 
 samples as (
-    select
-        patient_id,
-        known_at,
-        {% for concept in concepts %}
-            {% if concept in vital_signs() %}
-                {{ concept }},
-            {% else %}
-                null as {{ adapter.quote(concept) }},
-            {% endif %}
-        {% endfor %}
-        true as is_monitor
-    from {{ ref('stg_monitor_vitals') }}
-    where set_aside is null
-    union all
-    select
-        patient_id,
-        known_at,
-        {% for concept in concepts %}
-            case when concept = {{ literal(concept) }} then value end
-                as {{ adapter.quote(concept) }},
-        {% endfor %}
-        false as is_monitor
-    from {{ ref('concept_values') }}
-    where concept in ('{{ concepts | join("', '") }}')
+    select * from {{ signal_samples(concepts) }}
 ),
 
 -- Whole microseconds, so that rounding cannot move a sample on a boundary into the next bin.

@@ -1,25 +1,7 @@
 -- One row per ICU stay and landmark with any vital sign in (landmark - 24 h, landmark]: each
 -- sign's mean, from the monitor where it recorded that sign and from the chart otherwise.
 with samples as (
-    select
-        patient_id,
-        known_at,
-        {% for sign in vital_signs() %}
-            {{ sign }},
-        {% endfor %}
-        true as is_monitor
-    from {{ ref('stg_monitor_vitals') }}
-    where set_aside is null
-    union all
-    select
-        patient_id,
-        known_at,
-        {% for sign in vital_signs() %}
-            case when concept = '{{ sign }}' then value end as {{ sign }},
-        {% endfor %}
-        false as is_monitor
-    from {{ ref('concept_values') }}
-    where concept in ('{{ vital_signs() | join("', '") }}')
+    select * from {{ signal_samples(vital_signs()) }}
 ),
 
 timed as (
