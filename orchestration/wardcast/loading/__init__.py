@@ -10,11 +10,12 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
+from wardcast.hashing import digest
 from wardcast.loading.dictionaries import create_dictionary, dictionary_files
 from wardcast.loading.file_tables import read_files
 from wardcast.loading.files import File, find_files, paths_below, reading, stamp
 from wardcast.loading.forgotten import forgotten_digests, is_forgotten
-from wardcast.loading.ledger import FileRecord, TableRecord, digest, read_ledger, write_record
+from wardcast.loading.ledger import FileRecord, TableRecord, read_ledger, write_record
 from wardcast.loading.summary import write_summary
 from wardcast.loading.tables import Table
 from wardcast.settings import Settings

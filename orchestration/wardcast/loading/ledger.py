@@ -1,6 +1,5 @@
 """The warehouse's record of which files it has read, so that it reads none twice."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from wardcast.hashing import code_digest
 from wardcast.loading.tables import Table
 
 
@@ -39,14 +39,9 @@ class TableRecord:
         return {name: file.stamp for name, file in self.files.items()}
 
 
-def digest(*ingredients: object) -> str:
-    return hashlib.sha256(repr(ingredients).encode()).hexdigest()
-
-
 @cache
 def _loader_version() -> str:
-    modules = sorted(Path(__file__).parent.glob("*.py"))
-    return hashlib.sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
+    return code_digest(Path(__file__).parent)
 
 
 def read_ledger(connection: DuckDBPyConnection) -> Mapping[str, TableRecord]:

@@ -13,9 +13,12 @@ from wardcast.sql import identifier, literal
 from wardcast.stages.warehouse import Warehouse
 
 # What is hashed, for each column that can tie a row to a patient. MIMIC has names of its own.
-_PATIENT = {"patient_id": "patient_id::varchar", "subject_id": "subject_id::varchar"}
-_ADMISSION = {"admission_id": "'admission:' || admission_id", "hadm_id": "'admission:' || hadm_id"}
-_IDENTIFYING = _PATIENT | _ADMISSION
+_IDENTIFYING = {
+    "patient_id": "patient_id::varchar",
+    "subject_id": "subject_id::varchar",
+    "admission_id": "'admission:' || admission_id",
+    "hadm_id": "'admission:' || hadm_id",
+}
 
 
 def forget(site: Site, patient_id: str) -> int:
@@ -27,7 +30,7 @@ def forget(site: Site, patient_id: str) -> int:
             connection.execute(
                 f"""
                 insert into registry.forgotten
-                select sha256({_ADMISSION["admission_id"]}) from staging.stg_admissions
+                select sha256({_IDENTIFYING["admission_id"]}) from staging.stg_admissions
                 where admission_id is not null
                 group by admission_id
                 having bool_or(patient_id = $patient)

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from wardcast.hashing import digest
 from wardcast.publishing import issued
 from wardcast.publishing.access import set_access
 from wardcast.publishing.descriptions import PublishedTable, published_tables
 from wardcast.publishing.files import DATABASE, parquet_path, write_database, write_parquet
 from wardcast.refresh.plan import is_kept_whole
-from wardcast.refresh.signatures import digest, installation, table_hash
+from wardcast.refresh.signatures import installation, table_hash
 from wardcast.run import Run
 from wardcast.site import Site
 

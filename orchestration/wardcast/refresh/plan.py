@@ -5,7 +5,8 @@ from functools import cache
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from wardcast.refresh.signatures import digest, model_signatures, table_hash
+from wardcast.hashing import digest
+from wardcast.refresh.signatures import model_signatures, table_hash
 from wardcast.registry import transaction
 from wardcast.run import Node, Run, is_built
 from wardcast.site import Site

@@ -1,26 +1,20 @@
 """A hash of all that defines each model, apart from patients' data."""
 
-import hashlib
-import json
 import re
 from collections import defaultdict
 from functools import cache
 from importlib.metadata import version
-from typing import Any
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from wardcast.hashing import code_digest, digest
 from wardcast.paths import DBT_PROJECT, PACKAGE
 from wardcast.run import Run
 from wardcast.site import Site
 
 # What these hold reaches other models through the patients' fingerprints, or not at all.
 _COVERED_BY_FINGERPRINTS = re.compile(r"src_\w+|data_clock|settings|patient_fingerprints")
-
-
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def table_hash(connection: DuckDBPyConnection, relation: str) -> str:
@@ -33,8 +27,7 @@ def table_hash(connection: DuckDBPyConnection, relation: str) -> str:
 @cache
 def installation() -> str:
     """Changes with any upgrade of wardcast's Python, or of the engine under it."""
-    code = b"".join(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
-    return digest(version("wardcast"), duckdb.__version__, hashlib.sha256(code).hexdigest())
+    return digest(version("wardcast"), duckdb.__version__, code_digest(PACKAGE))
 
 
 def model_signatures(connection: DuckDBPyConnection, site: Site, run: Run) -> dict[str, str]:
