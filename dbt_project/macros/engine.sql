@@ -1,4 +1,4 @@
-{# SQL that differs between engines. Arguments are SQL expressions. #}
+{# SQL that differs between engines: DuckDB's is here, Spark's in spark/. Arguments are SQL expressions. #}
 
 {# Text as a SQL string, whatever it holds. #}
 {% macro literal(text) -%}
@@ -10,13 +10,19 @@
 {%- endmacro %}
 
 
-{# Time elapsed, with its fraction, rather than the number of hour boundaries crossed. #}
-{% macro hours_between(earlier, later) -%}
-    {{ return(adapter.dispatch('hours_between', 'wardcast')(earlier, later)) }}
+{# Whole microseconds since 1970. #}
+{% macro microseconds(moment) -%}
+    {{ return(adapter.dispatch('microseconds', 'wardcast')(moment)) }}
 {%- endmacro %}
 
-{% macro default__hours_between(earlier, later) -%}
-    ((epoch_us({{ later }}) - epoch_us({{ earlier }})) / 3600000000)
+{% macro default__microseconds(moment) -%}
+    epoch_us({{ moment }})
+{%- endmacro %}
+
+
+{# Time elapsed, with its fraction, rather than the number of hour boundaries crossed. #}
+{% macro hours_between(earlier, later) -%}
+    (({{ wardcast.microseconds(later) }} - {{ wardcast.microseconds(earlier) }}) / 3600000000)
 {%- endmacro %}
 
 
@@ -65,6 +71,26 @@
 
 {% macro default__hex_to_integer(digits) -%}
     cast('0x' || {{ digits }} as bigint)
+{%- endmacro %}
+
+
+{# A 64-bit hash of a list of columns. Each engine has its own, so no result may depend on its value. #}
+{% macro hash_of(columns) -%}
+    {{ return(adapter.dispatch('hash_of', 'wardcast')(columns)) }}
+{%- endmacro %}
+
+{% macro default__hash_of(columns) -%}
+    hash({{ columns | join(', ') }})
+{%- endmacro %}
+
+
+{# After a CTE's `as`: compute it 'once', or at 'each use'. Spark decides for itself. #}
+{% macro computed(when) -%}
+    {{ return(adapter.dispatch('computed', 'wardcast')(when)) }}
+{%- endmacro %}
+
+{% macro default__computed(when) -%}
+    {{ {'once': 'materialized', 'each use': 'not materialized'}[when] }}
 {%- endmacro %}
 
 

@@ -46,19 +46,20 @@
 {% macro delivered_rows(table) -%}
     {%- set rows = ref('src_' ~ table) -%}
     {%- set meta = graph.sources['source.wardcast.contract.' ~ table].config.meta if execute else {} -%}
-    {%- set columns = contract_columns(table) | map(attribute='name') | join(', ') -%}
-    {%- set key = meta.key | join(', ') if 'key' in meta else columns -%}
+    {%- set names = contract_columns(table) | map(attribute='name') | list -%}
+    {%- set columns, key = names | join(', '), meta.get('key', names) | join(', ') -%}
+    {%- set row_hash, key_hash = hash_of(names), hash_of(meta.get('key', names)) -%}
     (
         with repeated as (
-            select hash({{ key }}) as key_hash
+            select {{ key_hash }} as key_hash
             from {{ rows }}
-            group by hash({{ key }})
+            group by {{ key_hash }}
             having count(*) > 1
         )
 
         select *, _fault as fault
         from {{ rows }}
-        anti join repeated on key_hash = hash({{ key }})
+        anti join repeated on key_hash = {{ key_hash }}
         union all
         select
             *,
@@ -75,13 +76,13 @@
                     partition by _fault, {{ key }} order by {{ file_order('_file') }} desc
                 ) > 1 then 'replaced by a later row'
                 {%- if meta.get('one_row_per_key') %}
-                when min(hash({{ columns }})) over (partition by _fault, {{ key }}, _file)
-                    < max(hash({{ columns }})) over (partition by _fault, {{ key }}, _file)
+                when min({{ row_hash }}) over (partition by _fault, {{ key }}, _file)
+                    < max({{ row_hash }}) over (partition by _fault, {{ key }}, _file)
                     then 'conflicting rows for one {{ key }}'
                 {%- endif %}
             end as fault
         from {{ rows }}
-        semi join repeated on key_hash = hash({{ key }})
+        semi join repeated on key_hash = {{ key_hash }}
     )
 {%- endmacro %}
 

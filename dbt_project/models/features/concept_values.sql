@@ -1,6 +1,6 @@
 -- One row per usable reading. Pulse pressure is seldom charted, so it is also derived from
 -- systolic and diastolic pressures that were taken and released together.
-with charted as not materialized (
+with charted as {{ computed('each use') }} (
     select
         patient_id,
         concept,
