@@ -10,13 +10,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from wardcast.hashing import digest
 from wardcast.publishing import issued
 from wardcast.publishing.access import set_access
 from wardcast.publishing.descriptions import PublishedTable, published_tables
 from wardcast.publishing.files import DATABASE, parquet_path, write_database, write_parquet
+from wardcast.publishing.patching import RowHashes
 from wardcast.refresh.plan import is_kept_whole
-from wardcast.refresh.signatures import installation, table_hash
 from wardcast.run import Run
 from wardcast.site import Site
 
@@ -36,14 +35,17 @@ def publish(connection: DuckDBPyConnection, site: Site, run: Run) -> bool:
     try:
         with new_publication(site) as folder:
             issued.issue(connection, run, folder.name)
-            contents = {table.name: _content(connection, table) for table in tables}
+            hashes = RowHashes(connection, tables)
+            contents = hashes.contents()
             if {**contents, _RUN_HISTORY: None} == {**shown, _RUN_HISTORY: None}:
                 set_access(site, site.published.resolve(), group)
                 return False
             for table in tables:
                 if shown.get(table.name) == contents[table.name]:
                     parquet_path(folder, table).hardlink_to(parquet_path(site.published, table))
+            patched = 0 if run.is_full_refresh else hashes.patch_database(site.published, folder)
             write_publication(connection, tables, folder)
+            hashes.save(folder, patched)
             (folder / _CONTENTS).write_text(json.dumps(contents), encoding="utf-8")
             show(site, folder, group)
     finally:
@@ -60,7 +62,8 @@ def write_publication(
     for table in tables:
         if not parquet_path(folder, table).exists():
             write_parquet(connection, table, folder)
-    write_database(connection, tables, folder)
+    if not (folder / DATABASE).exists():
+        write_database(connection, tables, folder)
     write_report(folder / DATABASE, folder)
 
 
@@ -94,12 +97,6 @@ def remove_unused_publications(site: Site) -> None:
             entry.unlink()
         elif entry != site.published.resolve():
             shutil.rmtree(entry)
-
-
-def _content(connection: DuckDBPyConnection, table: PublishedTable) -> str:
-    return digest(
-        table_hash(connection, table.relation), table.description, table.columns, installation()
-    )
 
 
 def _shown_contents(site: Site, tables: Sequence[PublishedTable]) -> dict[str, str]:
