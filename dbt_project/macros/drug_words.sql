@@ -4,7 +4,7 @@
 {%- endmacro %}
 
 {% macro default__plain_words(text) -%}
-    array_to_string(regexp_extract_all(lower(strip_accents({{ text }})), '\pL+|\pN+'), ' ')
+    array_to_string(regexp_extract_all({{ wardcast.bare(text) }}, '\pL+|\pN+'), ' ')
 {%- endmacro %}
 
 

@@ -55,6 +55,16 @@
 {%- endmacro %}
 
 
+{# Before `over`: the last value in the window that is not null. #}
+{% macro last_present(value) -%}
+    {{ return(adapter.dispatch('last_present', 'wardcast')(value)) }}
+{%- endmacro %}
+
+{% macro default__last_present(value) -%}
+    last_value({{ value }} ignore nulls)
+{%- endmacro %}
+
+
 {# The hospital's wall clock at the start of this run. #}
 {% macro wall_clock() -%}
     {{ return(adapter.dispatch('wall_clock', 'wardcast')()) }}
@@ -101,4 +111,29 @@
 
 {% macro default__rows_hash(alias) -%}
     hash(sum(hash(hash(*columns({{ alias }}.*)))))
+{%- endmacro %}
+
+
+{#
+    A subquery: (ancestor_id, snomed_id) for each concept of the query `ancestors` (snomed_id), with
+    itself and with every descendant by the query `links` (snomed_id, parent_id).
+#}
+{% macro lineage(ancestors, links) -%}
+    {{ return(adapter.dispatch('lineage', 'wardcast')(ancestors, links)) }}
+{%- endmacro %}
+
+{% macro default__lineage(ancestors, links) -%}
+    (
+        with recursive links as ({{ links }}),
+
+        known (ancestor_id, snomed_id) as (
+            select snomed_id, snomed_id from ({{ ancestors }})
+            union
+            select known.ancestor_id, links.snomed_id
+            from known
+            inner join links on known.snomed_id = links.parent_id
+        )
+
+        select * from known
+    )
 {%- endmacro %}

@@ -1,6 +1,6 @@
 {# The calendar day on which a moment falls, the date of `first` being day 1. #}
 {% macro day_number(first, moment) -%}
-    cast({{ dbt.datediff('cast(' ~ first ~ ' as date)', 'cast(' ~ moment ~ ' as date)', 'day') }} + 1 as int)
+    cast({{ hours_between('cast(' ~ first ~ ' as date)', 'cast(' ~ moment ~ ' as date)') }} / 24 + 1 as int)
 {%- endmacro %}
 
 

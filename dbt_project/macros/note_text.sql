@@ -5,26 +5,18 @@
     feed, and any other in a line feed.
 #}
 {% macro note_paragraphs(text) -%}
-    {{ return(adapter.dispatch('note_paragraphs', 'wardcast')(text)) }}
-{%- endmacro %}
-
-{% macro default__note_paragraphs(text) -%}
-    {%- set lines -%}
-        string_split(replace(replace(lower(strip_accents({{ text }})), e'\r\n', e'\n'), e'\r', e'\n'), e'\n')
+    {%- set unified = 'replace(replace(' ~ bare(text) ~ ', chr(13) || chr(10), chr(10)), chr(13), chr(10))' -%}
+    {%- set ended_line -%}
+        case when ascii(ltrim(line)) < 58 then {{ replace_matches('line', '^\\s*\\d\\d?[.)]\\s', '- ') }} else line end
+        || case when length(line) between 50 and 100 then chr(12) else chr(10) end
     {%- endset -%}
-    {%- set joined -%}
-        array_to_string(list_transform({{ lines }}, lambda line:
-            case when ascii(ltrim(line)) < 58 then regexp_replace(line, '^\s*\d\d?[.)]\s', '- ') else line end
-            || case when length(line) between 50 and 100 then e'\f' else e'\n' end
-        ), '')
-    {%- endset -%}
+    {%- set lines = joined(for_each(split_at(unified, 'chr(10)'), 'line', ended_line), "''") -%}
     {#- Neither an abbreviation's full stop nor the blank line below a header ends anything. -#}
-    {%- set mended -%}
-        regexp_replace({{ joined }},
-            '\b(dr|mrs?|st|vs|approx|incl|pulm|e\.g|i\.e|p\.o|i\.v)\.( )|\b([a-z])\.(\s*(?:dif|coli\b|pylori|aureus|fib\b))|\b(hx|neg)\.( of | for )|(:|\bhistory|\ballergies) *(\n)\s+',
-            '\1\2\3\5 \4\6\7\8', 'g')
+    {%- set false_ends -%}
+        \b(dr|mrs?|st|vs|approx|incl|pulm|e\.g|i\.e|p\.o|i\.v)\.( )|\b([a-z])\.(\s*(?:dif|coli\b|pylori|aureus|fib\b))|\b(hx|neg)\.( of | for )|(:|\bhistory|\ballergies) *(\n)\s+
     {%- endset -%}
-    regexp_split_to_array({{ mended }}, '[\n\f][ \t]*[\n\f]\s*')
+    {%- set mended = replace_matches(lines, false_ends, '\\1\\2\\3\\5 \\4\\6\\7\\8') -%}
+    {{ split_at_matches(mended, '[\\n\\f][ \\t]*[\\n\\f]\\s*') }}
 {%- endmacro %}
 
 
@@ -33,18 +25,18 @@
     one without an end is cut between words every 2,000 characters.
 #}
 {% macro note_sentences(paragraph) -%}
-    {{ return(adapter.dispatch('note_sentences', 'wardcast')(paragraph)) }}
+    {%- set sentences = split_at_matches(paragraph, '[.!]["\')]*\\s+') -%}
+    {{ return(adapter.dispatch('cut_short', 'wardcast')(paragraph, sentences, 2000)) }}
 {%- endmacro %}
 
-{% macro default__note_sentences(paragraph) -%}
-    {%- set sentences -%}regexp_split_to_array({{ paragraph }}, '[.!]["'')]*\s+'){%- endset -%}
+{% macro default__cut_short(text, sentences, longest) -%}
     case
-        when strlen({{ paragraph }}) <= 2000 then {{ sentences }}
+        when strlen({{ text }}) <= {{ longest }} then {{ sentences }}
         else flatten(list_transform({{ sentences }}, lambda one: case
-            when strlen(one) <= 2000 then [one]
-            else list_transform(range(0, length(one), 2000), lambda place: one[
+            when strlen(one) <= {{ longest }} then [one]
+            else list_transform(range(0, length(one), {{ longest }}), lambda place: one[
                 place + 1 + if(place = 0, 0, strpos(substring(one, place + 1, 50), ' ')):
-                place + 2000 + strpos(substring(one, place + 2001, 50), ' ')
+                place + {{ longest }} + strpos(substring(one, place + {{ longest + 1 }}, 50), ' ')
             ])
         end))
     end
@@ -56,27 +48,25 @@
     {{ return(adapter.dispatch('spaced_words', 'wardcast')(text)) }}
 {%- endmacro %}
 
+{# Most sentences are plain words, and need none of the slow replacements. #}
 {% macro default__spaced_words(text) -%}
-    {%- set separators = '\\pC\\p{Pd}._"\'\'‘’“”`' -%}
-    {#- Most sentences are plain words, and need none of the slow replacements. #}
     case
         when regexp_full_match({{ text }}, '[a-z0-9]+((, |[ -])[a-z0-9]+)*\.?')
             then replace(replace(replace({{ text }}, ',', ' ,'), '-', ' '), '.', '')
-        else trim(regexp_replace(
-            regexp_replace({{ text }}, '[^\pL\pN\pZ{{ separators }}]', ' \0 ', 'g'),
-            '[\pZ{{ separators }}]{2,}|[{{ separators }}]|[^\PZ ]', ' ', 'g'
-        ))
+        else {{ wardcast.spaced_by_pattern(text) }}
     end
+{%- endmacro %}
+
+{% macro spaced_by_pattern(text) -%}
+    {%- set separators = '\\pC\\p{Pd}._"\'‘’“”`' -%}
+    {%- set signs_apart = replace_matches(text, '[^\\pL\\pN\\pZ' ~ separators ~ ']', ' \\0 ') -%}
+    trim({{ replace_matches(signs_apart, '[\\pZ' ~ separators ~ ']{2,}|[' ~ separators ~ ']|[^\\PZ ]', ' ') }})
 {%- endmacro %}
 
 
 {# A dictionary's entry in the form that it has in a sentence. #}
 {% macro as_phrase(entry) -%}
-    {{ return(adapter.dispatch('as_phrase', 'wardcast')(entry)) }}
-{%- endmacro %}
-
-{% macro default__as_phrase(entry) -%}
-    {{ wardcast.spaced_words('lower(strip_accents(' ~ entry ~ '))') }}
+    {{ spaced_words(bare(entry)) }}
 {%- endmacro %}
 
 
@@ -85,25 +75,19 @@
     stop that lacks its space, and after a short line that does not end in mid-phrase.
 #}
 {% macro with_item_breaks(sentence) -%}
-    {{ return(adapter.dispatch('with_item_breaks', 'wardcast')(sentence)) }}
-{%- endmacro %}
-
-{% macro default__with_item_breaks(sentence) -%}
-    replace(regexp_replace(
-        regexp_replace({{ sentence }},
-            '[\n\f]\s*([-*•#]|[a-z0-9/]+(?: [a-z0-9/]+){0,3}:)|([a-z]{2})\.([a-z]{2})', '\2¶\1\3', 'g'),
-        '(,|\b(?:of|or|nor|and|for|to|with|without|any|the|an?|not|denies|denied|has|had|have|is|was|in|out|(?:has|had|is|are|was|were|with) no))[ \t]*\n',
-        '\1 ', 'g'
-    ), e'\n', '¶')
+    {%- set item_start -%}
+        [\n\f]\s*([-*•#]|[a-z0-9/]+(?: [a-z0-9/]+){0,3}:)|([a-z]{2})\.([a-z]{2})
+    {%- endset -%}
+    {%- set mid_phrase -%}
+        (,|\b(?:of|or|nor|and|for|to|with|without|any|the|an?|not|denies|denied|has|had|have|is|was|in|out|(?:has|had|is|are|was|were|with) no))[ \t]*\n
+    {%- endset -%}
+    {%- set itemised = replace_matches(sentence, item_start, '\\2¶\\1\\3') -%}
+    replace({{ replace_matches(itemised, mid_phrase, '\\1 ') }}, chr(10), '¶')
 {%- endmacro %}
 
 
 {% macro word_list(spaced) -%}
-    {{ return(adapter.dispatch('word_list', 'wardcast')(spaced)) }}
-{%- endmacro %}
-
-{% macro default__word_list(spaced) -%}
-    string_split({{ spaced }}, ' ')
+    {{ split_at(spaced, "' '") }}
 {%- endmacro %}
 
 

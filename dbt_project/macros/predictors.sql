@@ -22,7 +22,11 @@
                 count({{ name }}) as {{ name }}{{ ',' if not loop.last }}
             {%- endfor %}
         from {{ relation }}
-        {#- The total's row, with no concept, lists the columns even of an empty table. #}
-        {{ 'group by rollup (concept)' if is_long }}
+        {%- if is_long %}
+        group by concept
+        {#- A row with no concept lists the columns even of an empty table. #}
+        union all
+        select null{{ ', 0' * names | length }}
+        {%- endif %}
     ) unpivot (present for column_name in ({{ names | join(', ') }}))
 {% endmacro %}

@@ -28,6 +28,16 @@
 {%- endmacro %}
 
 
+{% macro spark__last_present(value) -%}
+    last_value({{ value }}) ignore nulls
+{%- endmacro %}
+
+
+{% macro spark__exact_mean(value) -%}
+    try_divide(cast(sum({{ wardcast.exact(value) }}) as double), count({{ value }}))
+{%- endmacro %}
+
+
 {% macro spark__listed(value) -%}
     nullif(array_join(array_sort(collect_set({{ value }})), ', '), '')
 {%- endmacro %}
@@ -78,4 +88,35 @@
 
 {% macro spark__sha256_hex(text) -%}
     sha2({{ text }}, 256)
+{%- endmacro %}
+
+
+{# Spark 4.0 has no recursive query, so the steps are written out, until twice as many add no row. #}
+{% macro spark__lineage(ancestors, links, steps=2) -%}
+    {%- set shallow, deep = wardcast.walked(ancestors, links, steps), wardcast.walked(ancestors, links, 2 * steps) -%}
+    {%- if execute and run_query('select * from ' ~ deep ~ ' except select * from ' ~ shallow ~ ' limit 1').rows -%}
+        {{ return(wardcast.spark__lineage(ancestors, links, 2 * steps)) }}
+    {%- endif -%}
+    {{ shallow }}
+{%- endmacro %}
+
+
+{# Each step reads the one before it once, which keeps the plan's size linear. #}
+{% macro walked(ancestors, links, steps) -%}
+    (
+        with links as ({{ links }}),
+
+        step_0 as (select snomed_id as ancestor_id, snomed_id from ({{ ancestors }}))
+        {%- for step in range(steps) %},
+
+        step_{{ step + 1 }} as (
+            select distinct ancestor_id, reached as snomed_id
+            from step_{{ step }} as known
+            left join links on known.snomed_id = links.parent_id
+            lateral view explode(array(known.snomed_id, coalesce(links.snomed_id, known.snomed_id))) as reached
+        )
+        {%- endfor %}
+
+        select * from step_{{ steps }}
+    )
 {%- endmacro %}

@@ -15,9 +15,9 @@ with stays as (
         stays.patient_id,
         stays.icu_stay_id,
         stays.entered_at,
-        signal_format.bin_minutes,
-        {{ hours_between('stays.entered_at', 'coalesce(stays.exited_at, ' ~ as_of() ~ ')') }}
-            as stay_hours
+        signal_format.bin_minutes * 6e7 as bin_width,
+        {{ microseconds('coalesce(stays.exited_at, ' ~ as_of() ~ ')') }}
+        - {{ microseconds('stays.entered_at') }} as duration
     from {{ ref('int_icu_stays') }} as stays
     cross join {{ ref('icu_signals_format') }} as signal_format
 ),
@@ -32,13 +32,13 @@ binned as (
         samples.*,
         stays.icu_stay_id,
         ceil(
-            round({{ hours_between('stays.entered_at', 'samples.known_at') }} * 3.6e9)
-            / (stays.bin_minutes * 6e7)
+            ({{ microseconds('samples.known_at') }} - {{ microseconds('stays.entered_at') }})
+            / stays.bin_width
         ) - 1 as bin_index,
-        floor(round(stays.stay_hours * 3.6e9) / (stays.bin_minutes * 6e7)) as closed_bins
+        floor(stays.duration / stays.bin_width) as closed_bins
     from samples
     inner join stays on samples.patient_id = stays.patient_id
-    where stays.stay_hours >= {{ setting('icu_first_landmark_hour') }}
+    where stays.duration >= {{ setting('icu_first_landmark_hour') }} * 3.6e9
 ),
 
 means as (
@@ -46,9 +46,10 @@ means as (
         patient_id,
         icu_stay_id,
         {% for concept in concepts %}
-            {% set value = exact(adapter.quote(concept)) %}
+            {% set value = adapter.quote(concept) %}
             cast(coalesce(
-                avg(case when is_monitor then {{ value }} end), avg({{ value }})
+                {{ exact_mean('case when is_monitor then ' ~ value ~ ' end') }},
+                {{ exact_mean(value) }}
             ) as float) as {{ adapter.quote(concept) }},
         {% endfor %}
         cast(bin_index as integer) as bin_index

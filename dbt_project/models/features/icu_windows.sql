@@ -2,7 +2,7 @@
 {% set vitals = vital_concepts() %}
 {% set others = concept_names() | reject('in', vitals) | list %}
 {% set summaries = ['mean_8h', 'min_8h', 'max_8h', 'mean_24h', 'min_24h', 'max_24h', 'sd_24h'] %}
-{% set spo2_fio2 = 'latest.spo2 / coalesce(latest.fio2, 21)' %}
+{% set spo2_fio2 = 'latest.spo2 / nullif(coalesce(latest.fio2, 21), 0)' %}
 
 with vitals as (
     select
@@ -53,20 +53,25 @@ select
     {% for concept in vitals + others %}
         {% set source = 'vitals' if concept in vitals else 'tests' %}
         coalesce({{ source }}.{{ concept }}__readings_24h, 0) as {{ concept }}__readings_24h,
-        coalesce({{ source }}.{{ concept }}__hours_since, 24) as {{ concept }}__hours_since,
+        cast(coalesce({{ source }}.{{ concept }}__hours_since, 24) as float)
+            as {{ concept }}__hours_since,
     {% endfor %}
     cast(coalesce(tests.kinds_24h, 0) as integer) as tests__kinds_24h,
     cast(coalesce(tests.results_8h, 0) as integer) as tests__results_8h,
     cast(coalesce(tests.results_24h, 0) as integer) as tests__results_24h,
-    latest.heart_rate / latest.systolic_pressure as shock_index__latest,
-    vitals.heart_rate__mean_8h / vitals.systolic_pressure__mean_8h as shock_index__8h,
-    vitals.heart_rate__mean_24h / vitals.systolic_pressure__mean_24h as shock_index__24h,
-    latest.heart_rate / latest.mean_arterial_pressure as shock_index__modified,
+    latest.heart_rate / nullif(latest.systolic_pressure, 0) as shock_index__latest,
+    {% for width in ['8h', '24h'] %}
+        cast(
+            vitals.heart_rate__mean_{{ width }}
+            / nullif(vitals.systolic_pressure__mean_{{ width }}, 0) as float
+        ) as shock_index__{{ width }},
+    {% endfor %}
+    latest.heart_rate / nullif(latest.mean_arterial_pressure, 0) as shock_index__modified,
     {{ spo2_fio2 }} * 100 as oxygenation__spo2_fio2,
-    {{ spo2_fio2 }} * 100 / latest.respiratory_rate as oxygenation__rox,
-    latest.urea_nitrogen / latest.creatinine as urea_nitrogen__per_creatinine,
+    {{ spo2_fio2 }} * 100 / nullif(latest.respiratory_rate, 0) as oxygenation__rox,
+    latest.urea_nitrogen / nullif(latest.creatinine, 0) as urea_nitrogen__per_creatinine,
     vitals.temperature__max_24h - vitals.temperature__min_24h as temperature__range_24h,
-    greatest(vitals.temperature__max_24h - 37, 37 - vitals.temperature__min_24h)
+    cast(greatest(vitals.temperature__max_24h - 37, 37 - vitals.temperature__min_24h) as float)
         as temperature__departure_24h,
     {{ points([
         'latest.heart_rate > 90',

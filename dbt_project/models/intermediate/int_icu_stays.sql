@@ -22,7 +22,7 @@ with_gaps as (
         *,
         max(coalesce(left_at, {{ as_of() }})) over (
             partition by admission_id
-            order by entered_at, left_at
+            order by entered_at, left_at nulls last
             rows between unbounded preceding and 1 preceding
         ) as previous_left_at
     from icu_periods
@@ -38,7 +38,7 @@ numbered as (
                     <= {{ setting('icu_gap_hours') }} then 0
                 else 1
             end
-        ) over (partition by admission_id order by entered_at, left_at) as stay_number
+        ) over (partition by admission_id order by entered_at, left_at nulls last) as stay_number
     from with_gaps
 ),
 

@@ -21,10 +21,10 @@
         count(*) as row_count,
         {{ rows_hash('given') }} as rows_hash,
         greatest(
-            {% for time in times %}
+            {% for time in times or ['cast(null as timestamp)'] %}
                 max({{ time }}),
             {% endfor %}
-            cast(null as timestamp)
+            null
         ) as latest_at,
         {% if ends_at %}
             count({{ ends_at }}) < count(*) as is_open

@@ -8,9 +8,9 @@ with orders as (
         known_at,
         {{ end_or_never('stopped_at') }} as runs_until,
         -- Hours that an earlier order already covers are not counted again.
-        greatest(known_at, max(runs_until) over (
+        greatest(known_at, max({{ end_or_never('stopped_at') }}) over (
             partition by patient_id, is_prophylaxis
-            order by known_at, runs_until
+            order by known_at, stopped_at nulls last
             rows between unbounded preceding and 1 preceding
         )) as adds_from
     from {{ ref('int_drug_orders') }}

@@ -119,17 +119,15 @@ scopes as (
 ),
 
 -- A section lasts until the next header, a blank line, or words that turn back to the patient.
-terms as (
+sectioned as (
     select
         *,
-        last_value(
-            coalesce(opened_section, case when before_kind = 'patient' then 'other' end)
-            ignore nulls
-        ) over so_far as section,
-        last_value(
-            case when opened_section is not null then false when before_kind = 'taken' then true end
-            ignore nulls
-        ) over so_far as is_taken
+        {{ last_present(
+            "coalesce(opened_section, case when before_kind = 'patient' then 'other' end)"
+        ) }} over so_far as section,
+        {{ last_present(
+            "case when opened_section is not null then false when before_kind = 'taken' then true end"
+        ) }} over so_far as is_taken
     from whole
     where is_term or opened_section is not null or before_kind in ('patient', 'taken')
     window
@@ -138,7 +136,12 @@ terms as (
             order by sentence_number, first_place, last_place
             rows between unbounded preceding and current row
         )
-    qualify coalesce(snomed_id, ingredient, drug_group) is not null
+),
+
+terms as (
+    select *
+    from sectioned
+    where coalesce(snomed_id, ingredient, drug_group) is not null
 ),
 
 covered as (

@@ -28,7 +28,7 @@ group_features as (
     where lower(drug_group) = 'antibiotic'
 ),
 
-mentions as (
+placed as (
     select
         mentions.*,
         bool_or(cdi.snomed_id is not null) over (
@@ -39,7 +39,12 @@ mentions as (
     from {{ ref('int_note_assertions') }} as mentions
     left join {{ ref('int_note_concepts') }} as cdi
         on mentions.snomed_id = cdi.snomed_id and cdi.ancestor_id = {{ cdi }}
-    qualify mentions.assertion in ('present', 'historical')
+),
+
+mentions as (
+    select *
+    from placed
+    where assertion in ('present', 'historical')
 ),
 
 -- Talk of C. difficile or its treatment would give this admission's outcome away.

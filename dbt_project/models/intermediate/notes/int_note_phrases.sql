@@ -60,12 +60,20 @@ phrased as (
     from spellings
 ),
 
+ranked as (
+    select
+        *,
+        row_number() over (
+            partition by phrase
+            order by precedence, snomed_id nulls last, ingredient nulls last, drug_group nulls last
+        ) as place
+    from phrased
+),
+
 terms as (
     select *
-    from phrased
-    qualify row_number() over (
-        partition by phrase order by precedence, snomed_id, ingredient, drug_group
-    ) = 1
+    from ranked
+    where place = 1
 ),
 
 cue_rows as (
@@ -130,13 +138,18 @@ anchors as (
         {{ word_at('words', 'word_number + 1') }} as next_word,
         case when word_number > 1 then {{ word_at('words', 'word_number - 1') }} end as prior_word,
         word_number - 1 as words_before,
-        count(*) over (partition by phrase) - word_number as words_after
+        count(*) over (partition by phrase) - word_number as words_after,
+        row_number() over (partition by phrase order by length(word) desc, word_number asc) as place
     from each_word
-    qualify row_number() over (partition by phrase order by length(word) desc, word_number) = 1
 )
 
 select
-    anchors.*,
+    anchors.phrase,
+    anchors.anchor,
+    anchors.next_word,
+    anchors.prior_word,
+    anchors.words_before,
+    anchors.words_after,
     terms.phrase is not null as is_term,
     terms.snomed_id,
     terms.ingredient,
@@ -153,3 +166,4 @@ from anchors
 left join terms on anchors.phrase = terms.phrase
 left join cues on anchors.phrase = cues.phrase
 left join headers on anchors.phrase = headers.phrase
+where anchors.place = 1

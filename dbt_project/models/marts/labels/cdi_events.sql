@@ -11,14 +11,6 @@ with positives as (
             when admissions.admission_id is not null
                 then greatest(1, {{ day_number('admissions.admitted_at', 'results.collected_at') }})
         end as hospital_day,
-        (
-            select max(earlier.ended_at)
-            from {{ ref('int_admissions') }} as earlier
-            where
-                earlier.patient_id = results.patient_id
-                and earlier.ended_at <= results.collected_at
-                and earlier.admission_id is distinct from admissions.admission_id
-        ) as last_discharged_at,
         lag(results.collected_at) over (
             partition by results.patient_id order by results.collected_at, results.specimen_id
         ) as previous_positive_at
@@ -31,14 +23,30 @@ with positives as (
     where results.is_positive and results.superseded_at is null
 ),
 
+discharges as (
+    select
+        positives.patient_id,
+        positives.specimen_id,
+        max(earlier.ended_at) as last_discharged_at
+    from positives
+    inner join {{ ref('int_admissions') }} as earlier
+        on positives.patient_id = earlier.patient_id and positives.collected_at >= earlier.ended_at
+    where earlier.admission_id is distinct from positives.admission_id
+    group by positives.patient_id, positives.specimen_id
+),
+
 counted as (
     select
-        *,
+        positives.*,
         {{ day_number('last_discharged_at', 'collected_at') }} - 1 as days_since_discharge,
         {{ day_number('previous_positive_at', 'collected_at') }} as day_of_previous_positive,
         coalesce(day_of_previous_positive <= {{ setting('cdi_duplicate_days') }}, false)
             as is_duplicate
     from positives
+    left join discharges
+        on
+            positives.patient_id = discharges.patient_id
+            and positives.specimen_id = discharges.specimen_id
 ),
 
 sequenced as (

@@ -40,7 +40,7 @@ with placed as (
             and onsets.onset_at <= {{ end_or_never('stays.exited_at') }}
 ),
 
-judged as (
+weighed as (
     select
         *,
         case
@@ -49,13 +49,19 @@ judged as (
             when not is_in_stay then 'outside_stay'
             -- Any other ruling upholds the onset, whatever the rule says.
             when decision is null then objection
-        end as exclusion,
+        end as exclusion
+    from placed
+    where place = 1 and (icu_stay_id is not null or origin <> 'derived' or decision is not null)
+),
+
+judged as (
+    select
+        *,
         min(case when exclusion is null then onset_at end) over (partition by icu_stay_id)
             as first_onset_at,
         coalesce(exclusion, case when onset_at = first_onset_at then 'counted' else 'not_first' end)
             as status
-    from placed
-    where place = 1 and (icu_stay_id is not null or origin <> 'derived' or decision is not null)
+    from weighed
 )
 
 select

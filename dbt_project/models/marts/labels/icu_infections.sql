@@ -1,18 +1,28 @@
 -- One row per ICU stay with an acquired infection: its first onset that counts.
+with onsets as (
+    select *
+    from {{ ref('icu_infection_candidates') }}
+    where status = 'counted'
+),
+
+units as (
+    select
+        onsets.icu_stay_id,
+        {{ last_by('stays.unit', ['stays.entered_at']) }} as unit
+    from onsets
+    inner join {{ ref('int_unit_stays') }} as stays
+        on onsets.admission_id = stays.admission_id and onsets.onset_at >= stays.entered_at
+    where stays.is_icu
+    group by onsets.icu_stay_id
+)
+
 select
     onsets.patient_id,
     onsets.admission_id,
     onsets.icu_stay_id,
     onsets.onset_at,
     onsets.known_at,
-    (
-        select {{ last_by('stays.unit', ['stays.entered_at']) }}
-        from {{ ref('int_unit_stays') }} as stays
-        where
-            stays.admission_id = onsets.admission_id  -- noqa: RF03
-            and stays.is_icu
-            and stays.entered_at <= onsets.onset_at
-    ) as unit,
+    units.unit,
     -- An order that is stopped to make way for the new one was still running.
     exists(
         select 1 from {{ ref('int_drug_orders') }} as orders
@@ -24,5 +34,5 @@ select
     ) as on_antimicrobials_at_onset,
     onsets.origin,
     onsets.reason
-from {{ ref('icu_infection_candidates') }} as onsets
-where onsets.status = 'counted'
+from onsets
+left join units on onsets.icu_stay_id = units.icu_stay_id

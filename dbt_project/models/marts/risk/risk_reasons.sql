@@ -28,7 +28,7 @@ select
         when described.unit = 'yes or no' and reasons.feature_value = 0
             then concat(described.label, ': no')
         when described.unit = 'yes or no'
-            then concat(described.label, ': ', cast(100 * reasons.feature_value as int), '%')
+            then concat(described.label, ': ', cast(round(100 * reasons.feature_value) as int), '%')
         else
             concat_ws(
                 '', described.label, ': ',

@@ -64,7 +64,7 @@ steps as (
                 '{{ criterion }}' as criterion,
                 count(*) as remaining
             from {{ cohort }}
-            where ({{ criteria[:loop.index] | map('last') | join(') and (') }})
+            where true and ({{ criteria[:loop.index] | map('last') | join(') and (') }})
         {% endfor %}
     {% endfor %}
 )
