@@ -3,6 +3,10 @@
     terms, and so on the batch; these give a patient the same features in any company.
 #}
 {% macro exact(value) -%}
+    {{ return(adapter.dispatch('exact', 'wardcast')(value)) }}
+{%- endmacro %}
+
+{% macro default__exact(value) -%}
     cast({{ value }} as decimal(18, 6))
 {%- endmacro %}
 

@@ -67,6 +67,8 @@ def _later_rows(admissions, unit_stays, observations, monitor_vitals, medication
         "observations": [
             observations[::97],
             pulses[::31].assign(value=pulses.value + 0.25),
+            # Halves in the seventh place, where sums are rounded.
+            pulses[3::4].assign(value=(pulses.value + 5e-7 + pulses.index * 1e-6).round(7)),
             _dates_only(pulses[5::61], "observed_at"),
             pulses[7:9].assign(unit=AWKWARD),
             pulses[9:11].assign(concept=AWKWARD, unit=None),

@@ -33,6 +33,12 @@
 {%- endmacro %}
 
 
+{# A plain cast goes through the number's digits, which is slow and rounds some halves the other way. #}
+{% macro spark__exact(value) -%}
+    cast(cast(({{ value }}) * 1e6 + signum({{ value }}) * 5e-1 as bigint) * 0.000001 as decimal(18, 6))
+{%- endmacro %}
+
+
 {% macro spark__exact_mean(value) -%}
     try_divide(cast(sum({{ wardcast.exact(value) }}) as double), count({{ value }}))
 {%- endmacro %}
