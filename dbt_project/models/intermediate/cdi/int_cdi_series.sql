@@ -2,14 +2,14 @@
 -- Each day is reduced once and then accumulated, so work is linear in the length of stay.
 
 -- Series are sorted and grouped by a number, which takes half the time that their names would.
-with stays as materialized (
+with stays as {{ computed('once') }} (
     select
         *,
         row_number() over (order by admission_id) as stay_number
     from {{ ref('int_cdi_stays') }}
 ),
 
-concepts as materialized (
+concepts as {{ computed('once') }} (
     select
         concept,
         row_number() over (order by concept) as concept_number
@@ -61,24 +61,26 @@ overnight as (
         *,
         greatest(day, 1) as weight,
         cast(total as double) / readings as mean,
-        lag(last_amount) over earlier as previous_amount,
+        lag(last_amount) over by_day as previous_amount,
         min(min_value) over earlier as earlier_min,
         max(max_value) over earlier as earlier_max,
         case
-            when first_amount > lag(last_amount) over earlier then 1
-            when first_amount < lag(last_amount) over earlier then -1
+            when first_amount > lag(last_amount) over by_day then 1
+            when first_amount < lag(last_amount) over by_day then -1
         end as overnight_direction
     from {{ summarise_days('numbered') }}
-    window earlier as (
-        partition by series order by day rows between unbounded preceding and 1 preceding
-    )
+    window
+        by_day as (partition by series order by day),
+        earlier as (
+            partition by series order by day rows between unbounded preceding and 1 preceding
+        )
 ),
 
 -- A turn is seen across a plateau, even one that lasts for days.
 days as (
     select
         *,
-        last_value(coalesce(last_direction, overnight_direction) ignore nulls) over (
+        {{ last_present('coalesce(last_direction, overnight_direction)') }} over (
             partition by series order by day rows between unbounded preceding and 1 preceding
         ) as earlier_direction
     from overnight
@@ -88,10 +90,10 @@ accumulated as (
     select
         series,
         day,
-        lead(day) over so_far as next_day,
+        lead(day) over by_day as next_day,
         {% for back in range(5) %}
-            lag(day, {{ back }}) over so_far as day_{{ back }},
-            lag(mean, {{ back }}) over so_far as mean_{{ back }},
+            lag(day, {{ back }}) over by_day as day_{{ back }},
+            lag(mean, {{ back }}) over by_day as mean_{{ back }},
         {% endfor %}
         least(min_value, earlier_min) as min_value,
         greatest(max_value, earlier_max) as max_value,
@@ -125,7 +127,9 @@ accumulated as (
         count(case when day > 1 then 1 end) over so_far
         + case when first_value(day) over so_far <= 1 then 1 else 0 end as days_with_readings
     from days
-    window so_far as (partition by series order by day rows unbounded preceding)
+    window
+        by_day as (partition by series order by day),
+        so_far as (partition by series order by day rows unbounded preceding)
 )
 
 select
