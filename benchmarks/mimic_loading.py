@@ -1,80 +1,136 @@
-"""Loading the MIMIC-IV demo, copied to 100 million chart rows, beside DuckDB's bare scan."""
+"""The `mimic4` source on the demo copied to 100 million chart rows, beside DuckDB's bare scan.
+
+Every file that the source reads is copied, with new patients in each copy. The bare scan reads
+each cell of those files as text and keeps nothing. wardcast's time is a new site's `dbt run` as
+far as the contract's tables, from start to exit, and then one read of all their rows.
+"""
 
 import argparse
+import csv
 import gzip
+import io
 import math
+import os
 import resource
-import shutil
+import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import duckdb
+import pandas as pd
 
-from tests.input.loader import source_nodes
 from tests.shared_data import ROOT
-from wardcast.loading import load_sources
-from wardcast.paths import DBT_PROJECT
-from wardcast.settings import default_settings
+from wardcast.dbt_runner import run_dbt
 from wardcast.site import Site
 
+DEMO = ROOT / "mimic-iv-demo"
 CHART = "icu/chartevents.csv.gz"
+ITEM_LISTS = ["icu/d_items.csv.gz", "hosp/d_labitems.csv.gz"]
+FILES = [
+    *ITEM_LISTS,
+    *(f"icu/{name}.csv.gz" for name in ("chartevents", "icustays", "procedureevents")),
+    *(f"hosp/{name}.csv.gz" for name in ("patients", "admissions", "transfers", "labevents")),
+    *(f"hosp/{name}.csv.gz" for name in ("prescriptions", "microbiologyevents")),
+]
+IDENTIFIERS = ("subject_id", "hadm_id", "stay_id", "specimen_id", "micro_specimen_id")
+CONTRACT = ("patients", "admissions", "unit_stays", "observations")
+CONTRACT += ("medications", "microbiology", "devices")
+HEART_RATE = 220045
+_COPY = "\v"
 
 
-def enlarge(demo: Path, folder: Path, chart_rows: int) -> None:
-    """Repeat the chart, which gzip allows without compressing it again. Loading is row by row."""
-    shutil.copytree(demo, folder, copy_function=shutil.copyfile)
-    for path in (folder, *folder.iterdir()):
-        path.chmod(0o700)
-    header, body = gzip.decompress((demo / CHART).read_bytes()).split(b"\n", 1)
-    # The demo leaves storetime empty and the full release does not.
-    cells = [line.split(b",", 6) for line in body.splitlines()]
-    copy = gzip.compress(b"".join(b",".join([*c[:5], c[4], c[6]]) + b"\n" for c in cells), 6)
-    with (folder / CHART).open("wb") as out:
-        out.write(gzip.compress(header + b"\n"))
-        out.writelines([copy] * math.ceil(chart_rows / len(cells)))
+def enlarge(name: str, folder: Path, copies: int) -> None:
+    """Each copy is a gzip member, whose identifiers start with its number."""
+    with gzip.open(DEMO / name, "rt", encoding="utf-8", newline="") as demo:
+        rows = list(csv.DictReader(demo))
+    body = io.StringIO()
+    writer = csv.DictWriter(body, list(rows[0]), lineterminator="\n")
+    for row in rows:
+        row |= {column: _COPY + row[column] for column in IDENTIFIERS if row.get(column)}
+        # The demo leaves this empty and the full release does not.
+        writer.writerow(row | {"storetime": row["charttime"]} if name == CHART else row)
+    template = body.getvalue().encode()
+
+    def member(number: int) -> bytes:
+        return gzip.compress(template.replace(_COPY.encode(), b"%d" % (100 + number)), 4)
+
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.with_suffix(".part").open("wb") as out, ThreadPoolExecutor(os.cpu_count()) as pool:
+        out.write(gzip.compress(",".join(rows[0]).encode() + b"\n"))
+        out.writelines(pool.map(member, range(1 if name in ITEM_LISTS else copies)))
+    path.with_suffix(".part").replace(path)
 
 
-def bare_scan(folder: Path) -> int:
-    """Read every cell of the chart as text, and keep nothing."""
-    sql = "select count(*), count(columns(*)) from read_csv(?, all_varchar = true)"
-    return duckdb.connect().execute(sql, [str(folder / CHART)]).fetchall()[0][0]
+def bare_scan(data: Path) -> dict[str, int]:
+    sql = "select count(*), count(columns(*)) from read_csv(?, all_varchar = true, quote = '\"')"
+    connection = duckdb.connect()
+    return {name: connection.execute(sql, [str(data / name)]).fetchall()[0][0] for name in FILES}
 
 
-def load(folder: Path) -> int:
-    """Load every file that the source reads. Returns the chart rows that were kept or counted."""
-    sources = DBT_PROJECT / "models" / "sources"
-    texts = [path.read_text(encoding="utf-8") for path in sources.glob("mimic*/*.yml")]
-    nodes = [node for text in texts for node in source_nodes(text)]
-    settings = {**default_settings("mimic4"), "data_path": str(folder), "mapped_tables": []}
-    config = {"preserve_insertion_order": False, "memory_limit": "6GiB"}
-    with duckdb.connect(folder / "warehouse.duckdb", config=config) as connection:
-        load_sources(connection, Site(folder), settings, nodes)
-        sql = "select sum(row_count) from raw.source_rows where file = ?"
-        return connection.execute(sql, [CHART]).fetchall()[0][0]
+def build(site: Site) -> None:
+    result = run_dbt(site, "run", "--select", "+wardcast.sources.contract", stdout=subprocess.PIPE)
+    if result.returncode:
+        raise SystemExit(result.stdout[-3000:])
 
 
-def timed(work: Callable[[Path], int], folder: Path) -> tuple[int, float, float]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    return work(folder), time.perf_counter() - wall, time.process_time() - cpu
+def read_contract(site: Site) -> None:
+    with duckdb.connect(site.warehouse, read_only=True) as warehouse:
+        for table in CONTRACT:
+            warehouse.execute(f"select count(columns(*)) from sources.src_{table}").fetchall()
+
+
+def check(site: Site, scanned: dict[str, int], copies: int) -> None:
+    chart = pd.read_csv(DEMO / CHART, usecols=["subject_id", "itemid", "valuenum"])
+    rates = chart[chart["itemid"] == HEART_RATE]
+    expected = (len(rates), rates["subject_id"].nunique(), rates["valuenum"].sum())
+    with duckdb.connect(site.warehouse, read_only=True) as warehouse:
+        counted = warehouse.sql("select file, sum(row_count) from raw.source_rows group by all")
+        if dict(counted.fetchall()) != scanned:
+            raise SystemExit("The rows that were kept or counted are not the rows of the files.")
+        (found,) = warehouse.sql(
+            "select count(*), count(distinct patient_id), sum(value) "
+            "from sources.src_observations where concept = 'heart_rate'"
+        ).fetchall()
+    if not all(math.isclose(ours, copies * one) for ours, one in zip(found, expected, strict=True)):
+        raise SystemExit(f"The heart rates are {found}, not {copies} times the demo's {expected}.")
+
+
+def timed(work: Callable[[Path | Site], Any], subject: Path | Site) -> tuple[Any, pd.Series]:
+    def clocks() -> pd.Series:
+        return pd.Series({"seconds": time.perf_counter(), "CPU seconds": sum(os.times()[:4])})
+
+    start = clocks()
+    return work(subject), clocks() - start
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="a smoke run")
-    chart_rows = 5_000_000 if parser.parse_args().small else 100_000_000
+    parser.add_argument("--rows", type=int, default=100_000_000, help="chart rows")
+    parser.add_argument("--folder", type=Path, help="keep the copied files here, and reuse them")
+    options = parser.parse_args()
+    demo_rows = len(pd.read_csv(DEMO / CHART, usecols=["itemid"]))
+    copies = 2 if options.small else math.ceil(options.rows / demo_rows)
     with TemporaryDirectory() as scratch:
-        folder = Path(scratch) / "mimic"
-        enlarge(ROOT / "mimic-iv-demo", folder, chart_rows)
-        scanned, loaded = timed(bare_scan, folder), timed(load, folder)
-    if scanned[0] != loaded[0]:
-        raise SystemExit(f"The scan saw {scanned[0]} chart rows and the loader {loaded[0]}.")
-    print(f"{scanned[0]:,} chart rows{'seconds':>12}{'CPU seconds':>14}")
-    for name, (_, wall, cpu) in (("DuckDB's bare scan", scanned), ("wardcast", loaded)):
-        print(f"{name:<22}{wall:>12.1f}{cpu:>14.1f}")
-    print(f"{'ratio':<22}{loaded[1] / scanned[1]:>12.2f}{loaded[2] / scanned[2]:>14.2f}")
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB")
+        data = (options.folder or Path(scratch)) / f"mimic-iv-{copies}-copies"
+        for name in FILES:
+            if not (data / name).exists():
+                enlarge(name, data, copies)
+        site = Site.create(Path(scratch) / "site", "mimic4", data, {})
+        scanned, bare = timed(bare_scan, data)
+        built, read = timed(build, site)[1], timed(read_contract, site)[1]
+        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+        check(site, scanned, copies)
+    times = {"DuckDB's bare scan": bare, "dbt run": built, "reading the contract's rows": read}
+    times["wardcast / bare scan"] = (built + read) / bare
+    print(f"{scanned[CHART]:,} chart rows, of {sum(scanned.values()):,}; the results agree")
+    print(pd.DataFrame(times).T.round(2))
+    print(f"Peak memory of dbt run: {peak:.2f} GiB")
 
 
 if __name__ == "__main__":
