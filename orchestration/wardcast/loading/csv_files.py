@@ -119,8 +119,11 @@ def _insert(
     forget_rejects = "drop table if exists reject_errors; drop table if exists reject_scans"
     connection.execute(forget_rejects)
 
+    # A blank row has no item, and is counted with those that the filter drops.
+    skip_blank = not table.count_by
+
     def insertion(table: Table, scan: Scan) -> str:
-        rows = rows_query(table, scan, conventions, settings["timezone"], skip_blank=True)
+        rows = rows_query(table, scan, conventions, settings["timezone"], skip_blank)
         return f"insert into {table.parsed} {without_forgotten(table, rows, is_cheap=False)}"
 
     if table.count_by:

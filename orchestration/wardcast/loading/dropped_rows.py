@@ -54,7 +54,7 @@ def insert_and_count(
     function = f"tally_{uuid4().hex}"
     value = f"{function}(try_cast({scan.cells[column.name][0]} as {kind})) as {name}"
     cells = ", ".join(sql for sql, _ in scan.cells.values())
-    kept = f"(from (select {cells}, {value} from {scan.source}) where {table.where})"
+    kept = f"(from (select {cells}, {value} from {scan.source}) where {table.passes})"
     tally = _Tally()
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": True}
     connection.create_function(function, tally.add, [kind], kind, **options)
@@ -63,7 +63,7 @@ def insert_and_count(
     tally.count_waiting()
     dropped = connection.execute(
         f"select {name} from (select unnest(cast(? as {kind}[])) as {name}) "
-        f"where ({table.where}) is not true",
+        f"where not {table.passes}",
         [list(tally.counts)],
     ).fetchall()
     return {"" if item is None else str(item): tally.counts[item] for (item,) in dropped}

@@ -74,7 +74,7 @@ def rows_query(
     words = re.findall(r"\w+", (table.where or "").lower())
     first = [column for column in table.columns if column.name.lower() in words]
     if table.where:
-        query = f"from ({with_values(query, first)}) where {table.where}"
+        query = f"from ({with_values(query, first)}) where {table.passes}"
     query = with_values(query, [column for column in table.columns if column not in first])
 
     selected, faults = [], ["when false then cast(null as varchar)"]

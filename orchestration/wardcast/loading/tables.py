@@ -98,6 +98,11 @@ class Table:
         """The table that keeps the rows of its CSV files."""
         return f"loaded.{identifier(f'{self.schema}__{self.identifier}')}"
 
+    @property
+    def passes(self) -> str:
+        """`where`, in a form that DuckDB cannot turn into a join that holds the file in memory."""
+        return f"coalesce({self.where}, false)"
+
     def is_mapped(self, settings: Settings) -> bool:
         """Whether a dbt model takes the place of its files."""
         return self.source == "contract" and self.name in settings["mapped_tables"]
