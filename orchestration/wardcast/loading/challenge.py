@@ -1,6 +1,7 @@
 """The PhysioNet 2019 challenge: one small file per patient, loose or still in its archive."""
 
 import codecs
+import io
 import lzma
 import tarfile
 import zipfile
@@ -60,7 +61,8 @@ def _records(source: Path) -> Iterator[tuple[str, bytes]]:
 
 def _records_in(path: str) -> Iterator[tuple[str, bytes]]:
     if _is_record(path):
-        yield path, Path(path).read_bytes()
+        with io.FileIO(path) as file:
+            yield path, file.readall()
     elif path.lower().endswith(".zip"):
         with zipfile.ZipFile(path) as zipped:
             for name in filter(_is_record, zipped.namelist()):
