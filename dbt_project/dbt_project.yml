@@ -155,6 +155,7 @@ vars:
 
     # Operations
     published_group: null
+    min_group_patients: 11
     min_feed_share: 0.5
     max_feed_lag_hours: 48
 

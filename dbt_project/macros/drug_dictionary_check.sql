@@ -17,6 +17,8 @@
         ('routes', 'kind', is_kind),
         ('routes', 'in_drug_names',
             ("value in ('always', 'without_route')", "'always', 'without_route' or nothing")),
+        ('order_words', 'kind',
+            ("value in ('assay', 'dose', 'neither')", "'assay', 'dose' or 'neither'")),
     ] -%}
     {%- set mistakes = [] -%}
     {%- for table, column, (condition, cure) in rules -%}

@@ -15,6 +15,12 @@ from wardcast_features.views import TASK_VIEWS, feature_table, registered
 
 Columns = dict[str, NDArray[np.float64]]
 
+# Not the rows at risk: those end when a specimen is collected, which gives its result away.
+_FEATURE_ROWS = {
+    "icu": ("icu_scoring_rows", "icu_stay_id", "landmark_at"),
+    "cdi": ("cdi_static", "admission_id", "scored_at"),
+}
+
 
 def latest_readings(backend: SQLBackend, requests: Requests, concepts: Sequence[str]) -> Columns:
     """Each concept's last known reading, while it is within its carry-forward limit."""
@@ -45,7 +51,8 @@ def scored_features(
     """
     stays = feature_table(backend, "stays").filter(_.task == task)
     stays = stays.join(_patients(backend, requests), "patient_id")
-    rows = TASK_VIEWS[task].rows(backend).select("stay_id", known_at=_.scored_at)
+    table, stay, time = _FEATURE_ROWS[task]
+    rows = feature_table(backend, table).select(stay_id=_[stay], known_at=_[time])
     rows = rows.join(stays, "stay_id").order_by("known_at", "stay_id")
     kept = ["patient", "known_at", "stay_id", "scoring_step_hours", "outcome_ended_at"]
     found = _last_known(backend, requests, rows.select(kept))

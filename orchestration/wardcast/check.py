@@ -20,7 +20,7 @@ def check_site(site: Site) -> str:
         trial = _stand_in(site, Path(folder))
         result = run_dbt(
             trial,
-            *("--quiet", "--no-use-colors", "run", "--select", "+data_quality", "+input_gate"),
+            *("--quiet", "--no-use-colors", "run", "--select", "+int_findings", "+input_gate"),
             cwd=site.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -46,20 +46,23 @@ def _findings(site: Site) -> str:
     if not site.warehouse.exists():
         return ""
     with duckdb.connect(site.warehouse, read_only=True) as connection:
-        built = "from duckdb_tables() where schema_name = 'marts' and table_name = 'data_quality'"
+        built = "from duckdb_tables() where table_name = 'int_findings'"
         if not connection.sql(built).fetchall():
             return ""
         # A dictionary may lack thousands of names, and the commonest are the ones to add.
         rows = connection.sql(f"""
-            select source_table, status, row_count, finding, cure from (
+            select source_table, status, sum(row_count) as rows_found,
+                concat_ws(': ', finding, if(place <= {_SHOWN_NAMES}, unmapped_name[:80], null))
+                    as named_finding,
+                cure
+            from (
                 select *, row_number() over (
-                    partition by source_table, split_part(finding, ':', 1)
-                    order by row_count desc, finding
+                    partition by source_table, finding order by row_count desc, unmapped_name
                 ) as place
-                from marts.data_quality
+                from intermediate.int_findings
             )
-            where unmapped_name is null or place <= {_SHOWN_NAMES}
-            order by source_table, status <> 'used', status, row_count desc, finding
+            group by all
+            order by source_table, status <> 'used', status, rows_found desc, named_finding
         """).fetchall()
     lines, shown = [], None
     for table, status, count, finding, cure in rows:

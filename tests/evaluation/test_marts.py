@@ -80,7 +80,7 @@ def judged_scores():
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marts")
     settings = {"as_of": str(AS_OF), "icu_alert_threshold": 0.1, "cdi_alert_threshold": 0.05}
-    site = make_site(folder / "site", hospital(folder / "data"), **settings)
+    site = make_site(folder / "site", hospital(folder / "data"), min_group_patients=2, **settings)
     with duckdb.connect(site.warehouse) as connection:
         connection.register("scores", judged_scores())
         connection.sql("""
@@ -133,6 +133,12 @@ def test_only_a_running_isolation_counts(worklist):
     assert worklist.index[worklist["in_isolation"]].to_list() == ["new"]
 
 
+def test_no_figure_rests_on_one_patient(site):
+    for table in ("performance_by_time", "calibration_curves", "model_differences"):
+        assert query(site, f"from marts.{table}")["patient_count"].min() >= 2
+    assert query(site, "from marts.score_distributions where outcome = 'infection'").empty
+
+
 @pytest.mark.parametrize(
     ("column", "table", "condition", "expected"),
     [
@@ -140,7 +146,7 @@ def test_only_a_running_isolation_counts(worklist):
         ("estimate", "performance_by_time", "metric = 'event_rate' and time_point = 48", 1 / 7),
         ("event_count", "performance_by_subgroup", "metric = 'auroc' and dimension = 'sex'", 2),
         ("estimate", "model_differences", "metric = 'auroc' and period = 'all'", 0.5),
-        ("event_rate", "calibration_curves", "risk_tenth = 10", 1),
+        ("event_rate", "calibration_curves", "risk_tenth = 1", 0),
         ("net_benefit", "decision_curves", "threshold = 0.4", 2 / 27),
         ("risk_p50", "score_distributions", "outcome = 'none' and period = 'all'", 0.01),
         ("number_needed_to_evaluate", "alert_thresholds", "is_in_force", 7),

@@ -48,9 +48,16 @@ def scores():
     return pd.concat([rows, other], ignore_index=True)
 
 
-def alert_tables(scores, **settings):
+def performance(scores):
+    found = ibis.memtable(estimates(ibis.memtable(scores), SETTINGS))
+    return found.filter(found.analysis == "overall")
+
+
+def alert_tables(scores, judged=None, **settings):
     table = ibis.memtable(scores)
-    yields = thresholds(table, SETTINGS | settings)
+    yields = thresholds(
+        table, performance(scores if judged is None else judged), SETTINGS | settings
+    )
     raised = alerts(table, ibis.memtable(yields), SETTINGS | settings)
     return yields.to_pandas().query("is_in_force").set_index("split"), raised.to_pandas()
 
@@ -90,7 +97,7 @@ def test_test_patients_do_not_move_the_threshold(scores, by_budget):
 def test_later_scores_and_outcomes_change_no_alert(scores, by_budget):
     cut = TRAINED + pd.Timedelta(days=9)
     _, earlier = alert_tables(
-        scores[scores["scored_at"] <= cut].assign(outcome="censored", in_cohort=True)
+        scores[scores["scored_at"] <= cut].assign(outcome="censored", in_cohort=True), scores
     )
     later = by_budget[1]
     assert set(earlier["alert_id"]) == set(later.loc[later["scored_at"] <= cut, "alert_id"])
@@ -116,9 +123,25 @@ def test_a_budget_is_not_spent_without_cross_validation_scores(scores):
     assert in_force.empty and raised.empty
 
 
+def test_a_champion_no_better_than_chance_raises_no_alert_and_says_why(scores):
+    scores = scores.assign(is_champion=scores["model"] == "boosted")
+    assert alert_tables(scores)[1].empty
+    yields = thresholds(ibis.memtable(scores), performance(scores), SETTINGS).to_pandas()
+    reasons = yields.groupby("model")["withheld_reason"].first()
+    assert "not clearly better than chance" in reasons["boosted"] and reasons["lmcr"] is None
+
+
+def test_a_small_subgroup_has_no_estimate_and_no_name(scores):
+    patient = scores["patient_id"].astype(int)
+    named = scores.assign(ethnicity=np.select([patient < 13, patient < 27], ["ten", "eleven"], "a"))
+    found = estimates(ibis.memtable(named), SETTINGS).to_pandas()
+    groups = found.query("dimension == 'ethnicity'").groupby("split")["subgroup"].agg(set)
+    assert groups.to_dict() == {"cross_validation": {"a", "eleven"}, "test": {"a"}}
+
+
 def test_without_scores_the_tables_are_empty_but_typed(scores):
     none = ibis.memtable(scores).limit(0)
-    yields = thresholds(none, SETTINGS)
+    yields = thresholds(none, performance(scores), SETTINGS)
     for table in estimates(none, SETTINGS), yields, alerts(none, ibis.memtable(yields), SETTINGS):
         assert len(table) == 0
         assert table.schema.field("threshold").type == "double"

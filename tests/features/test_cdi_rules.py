@@ -78,7 +78,7 @@ def site(tmp_path_factory):
         notes=NOTES,
     )
     site = make_site(folder / "site", data, as_of="2024-04-01 00:00")
-    dbt(site, "run", "--select", "+cdi_static", "+cdi_aligned")
+    dbt(site, "run", "--select", "+cdi_days", "+cdi_static", "+cdi_aligned")
     return site
 
 
@@ -105,6 +105,11 @@ def daily(site, table, admission, column, where="true"):
 def test_rows_run_from_day_two_until_a_known_positive_or_leaving(site, admission, outcomes):
     assert daily(site, "cdi_days", admission, "outcome") == outcomes
     assert daily(site, "cdi_days", admission, "hospital_day") == list(range(2, len(outcomes) + 2))
+
+
+def test_features_go_on_whatever_a_specimen_shows(site):
+    assert len(daily(site, "cdi_static", "case", "age")) == 19
+    assert daily(site, "cdi_aligned", "case", "lag_1", "concept = 'antibiotic'") == [0] * 19
 
 
 def test_hindsight_columns(site):

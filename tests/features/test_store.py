@@ -68,7 +68,7 @@ def test_describing_a_feature(store):
     assert described["label"] == "C-reactive protein, 2 days ago"
     assert (described["unit"], described["table_name"]) == ("mg/L", "cdi_aligned")
     measured = read(store, "cdi_aligned").query("concept == 'crp'")["lag_2"].count()
-    assert described["completeness"] == pytest.approx(measured / len(read(store, "cdi_days")))
+    assert described["completeness"] == pytest.approx(measured / len(read(store, "cdi_static")))
     assert [store.describe(name)["feature_set"] for name in ("wbc", "icu:wbc", "age")] == [
         "latest",
         "covariates",
@@ -110,6 +110,26 @@ def test_window_features_come_from_the_last_row_of_a_stay_that_goes_on(store):
 
     np.testing.assert_array_equal(found["heart_rate__linear_mean"], expected)
     assert stale > 5 and found["heart_rate__linear_mean"].count() > 200
+
+
+@pytest.mark.parametrize(
+    ("task", "table", "names"),
+    [
+        ("cdi", "cdi_days", ["age", "antibiotic__lag_1", "antibiotic__readings", "unit_cdi_cases"]),
+        ("icu", "icu_scoring_rows", ["icu:age", "on_ventilator"]),
+    ],
+)
+def test_no_gap_gives_away_an_infection_that_is_not_yet_known(store, task, table, names):
+    rows = read(store, table).dropna(subset="outcome_onset_at")
+    rows = rows.drop_duplicates(["patient_id", "outcome_onset_at"]).merge(
+        read(store, "stays").query("task == @task"), on=["patient_id", "admission_id"]
+    )
+    rows["event_timestamp"] = rows["outcome_onset_known_at"] - HOUR / 60
+    has_left = rows["outcome_ended_at"] <= rows["event_timestamp"]
+    is_pending = rows["event_timestamp"] > rows["outcome_onset_at"]
+    rows = rows[is_pending & ~has_left & (rows["started_at"] < rows["outcome_onset_at"])]
+    found = store.historical_features(rows[["patient_id", "event_timestamp"]], names)
+    assert len(found) and found[names].notna().all(axis=None)
 
 
 def test_the_callers_rows_come_back_as_they_were(store):

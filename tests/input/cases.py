@@ -33,6 +33,18 @@ ADMISSIONS = """
     today,j,2024-03-09 08:00,2024-03-10,,
     died_years_later,l,2019-01-01 08:00,2019-01-09 08:00,no,2023-01-01
     died_untimed,l,2024-03-01 08:00,,yes,
+    around,m,2024-02-20 08:00,,,
+    procedure,m,2024-03-01 09:00,2024-03-01 14:00,,
+    around_just_now,n,2024-03-08 08:00,,,
+    procedure_just_now,n,2024-03-10 07:00,2024-03-10 11:00,,
+    around_and_moved,o,2024-02-01 08:00,,,
+    long_visit,o,2024-02-20 08:00,2024-02-23 08:00,,
+    went_home,q,2024-02-01 08:00,,,
+    day_case,q,2024-03-01 09:00,2024-03-01 14:00,,
+    handed_over,r,2024-02-28 08:00,,,
+    rehabilitation,r,2024-03-01 09:00,2024-03-04 14:00,,
+    ends_soon_after,s,2024-02-20 08:00,2024-03-01 20:00,,
+    last_procedure,s,2024-03-01 09:00,2024-03-01 14:00,,
     conflict,k,2025-01-01 08:00,2025-01-02 08:00,,
     conflict,k,2025-01-01 08:00,2025-01-03 08:00,,
 """
@@ -52,6 +64,7 @@ UNIT_STAYS = """
     again,ward,n,2024-02-02 10:00,2024-02-03 08:00
     today,ICU at once,y,2024-03-09 08:00,2024-03-09 20:00
     today,home ward,n,2024-03-09 08:00,
+    around_and_moved,next ward,n,2024-03-01 09:00,
     outer,after discharge,n,2025-01-01 09:00,
     outer,for a century,y,1924-01-01 09:00,
 """
@@ -69,7 +82,10 @@ OBSERVATIONS = """
     p,2024-03-02 00:10,,crp,see note,
     p,2024-03-02 00:11,,crp,5,furlongs
     p,2024-03-02 00:12,,colour,see note,
-    p,2024-03-02 00:13,,colour,1,
+    l,2024-03-02 00:13,,colour,1,
+    p,2024-03-02 00:13,,call Mrs Private,1,
+    p,2024-03-02 00:14,,call Mrs Private,1,
+    out of step,2024-03-02 00:13,,call Mrs Private,1,
     p,2024-03-02 00:14,,spo2,97,
     p,2024-03-02 00:14,,spo2,97,
     p,2024-03-02 00:15,,lactate,9,
@@ -84,6 +100,16 @@ LATER_OBSERVATIONS = """
     patient_id,observed_at,concept,value
     p,2024-03-02 00:15,lactate,0.9
 """
+MONITOR_VITALS = """
+    patient_id,observed_at,heart_rate,spo2
+    p,2024-03-02 08:00,0,95
+    p,2024-03-02 08:00,0,95
+    m,2024-02-28 08:00,80,
+    m,2024-03-02 08:00,80,
+    q,2024-03-01 07:00,80,
+    q,2024-03-03 10:00,80,
+    r,2024-03-04 14:30,80,
+"""
 MEDICATIONS = """
     patient_id,drug,started_at,stopped_at
     p,backwards,2025-03-02 08:00,2024-03-01 08:00
@@ -97,6 +123,7 @@ LATER_MEDICATIONS = """
     patient_id,drug,started_at,stopped_at,route
     p,stopped later,2024-03-02 08:00,2024-03-04 08:00,
     p,meropenem,2024-03-02 08:00,,XYZ
+    l,meropenem,2024-03-02 08:00,,XYZ
 """
 MICROBIOLOGY = """
     patient_id,specimen_id,collected_at,available_at,specimen,test,result,organism
@@ -131,7 +158,7 @@ def write_hospital(folder):
         folder,
         patients=PATIENTS,
         unit_stays=UNIT_STAYS,
-        monitor_vitals="patient_id,observed_at,heart_rate,spo2\n" + "p,2024-03-02 08:00,0,95\n" * 2,
+        monitor_vitals=MONITOR_VITALS,
         devices="patient_id,device,started_at\np,Central Line,2024-03-02 08:00",
         notes=f"note_id,patient_id,written_at,text\n1,p,2025-03-02 08:00,{'long ' * 30}",
         infection_reviews="patient_id,onset_at,decision",

@@ -12,7 +12,9 @@ from tests.sites import dbt, make_site
 @pytest.fixture(scope="module")
 def rows(tmp_path_factory):
     folder = tmp_path_factory.mktemp("staging")
-    site = make_site(folder / "site", write_hospital(folder / "data"), max_note_characters=100)
+    data = write_hospital(folder / "data")
+    settings = {"max_note_characters": 100, "min_group_patients": 2, "max_bad_row_share": 0.5}
+    site = make_site(folder / "site", data, **settings)
     models = "+data_quality +input_gate rows_set_aside int_unit_stays int_icu_stays"
     dbt(site, "run", "--select", models)
     with duckdb.connect(site.warehouse, read_only=True) as connection:
@@ -38,6 +40,11 @@ def test_admissions_set_aside(rows):
         "forgotten": "never closed",
         "left_open": "never closed, though the patient was admitted again",
         "inner": "overlaps another admission",
+        "procedure": "within another admission",
+        "procedure_just_now": "within another admission",
+        "last_procedure": "within another admission",
+        "long_visit": "overlaps another admission",
+        "went_home": "never closed, though the patient was admitted again",
         "conflict": "conflicting rows for one admission_id",
     }
 
@@ -48,12 +55,19 @@ def test_ends_of_admissions(rows):
         "where set_aside is null order by 1"
     ) == [
         ("again", datetime(2024, 2, 3, 8), None),
+        ("around", None, None),
+        ("around_and_moved", None, None),
+        ("around_just_now", None, None),
         ("closed_later", datetime(2024, 3, 5, 9), None),
         ("dated", datetime(2024, 1, 5, 15), None),
+        ("day_case", datetime(2024, 3, 1, 14), None),
         ("died_untimed", None, None),
         ("died_years_later", datetime(2019, 1, 9, 8), None),
+        ("ends_soon_after", datetime(2024, 3, 1, 20), None),
         ("good", None, None),
+        ("handed_over", datetime(2024, 3, 1, 9), None),
         ("outer", datetime(2024, 1, 20, 8), None),
+        ("rehabilitation", datetime(2024, 3, 4, 14), None),
         ("same_day", datetime(2024, 1, 8, 11), datetime(2024, 1, 8, 11)),
         ("today", None, None),
     ]
@@ -139,12 +153,21 @@ def test_observations_counted(rows):
         "observed_at in the future": (1, "bad"),
         "row has too few or too many columns": (1, "bad"),
         "unmapped concept: colour": (2, "set aside"),
-        "unmapped unit: furlongs for crp": (1, "set aside"),
+        "unmapped concept": (3, "set aside"),
+        "unmapped unit": (1, "set aside"),
         "duplicate row": (1, "set aside"),
         "replaced by a later row": (1, "set aside"),
         "not yet known": (1, "set aside"),
     }
     assert [count for _, count, _ in found] == sorted((row[1] for row in found), reverse=True)
+
+
+def test_a_name_that_one_patient_has_is_listed_but_not_published(rows):
+    names = "select unmapped_name from {} where unmapped_name is not null"
+    assert set(rows(names.format("marts.data_quality"))) == {("colour",), ("XYZ",)}
+    assert "private" not in str(rows("from marts.data_quality")).lower()
+    private = {name.lower() for (name,) in rows(names.format("intermediate.int_findings"))}
+    assert private >= {"call mrs private", "furlongs for crp", "planned", "gram_stain"}
 
 
 def test_orders(rows):
@@ -154,7 +177,7 @@ def test_orders(rows):
     ) == [
         ("backwards", "stopped_at before started_at"),
         ("day before", "stopped_at before started_at"),
-        ("meropenem", None),
+        *[("meropenem", None)] * 2,
         ("one day", "2024-03-03 00:00:00"),
         ("planned", None),
         ("stopped later", "2024-03-04 08:00:00"),
@@ -186,7 +209,8 @@ def test_a_positive_in_faeces_with_none_for_its_organism_is_a_positive_stool(row
 
 def test_monitors_devices_and_notes(rows):
     assert rows(
-        "select heart_rate, spo2 from staging.stg_monitor_vitals where set_aside is null"
+        "select heart_rate, spo2 from staging.stg_monitor_vitals "
+        "where set_aside is null and patient_id = 'p'"
     ) == [(None, 95)]
     assert rows("select device, set_aside from staging.stg_devices") == [("central_line", None)]
     assert rows("select text, set_aside from staging.stg_notes") == [(None, "text too long")]
@@ -203,7 +227,7 @@ def test_notes_on_tables(rows):
     assert set(rows("select source_table, finding, row_count from marts.data_quality")) >= {
         ("infection_onsets", "table is absent", 0),
         ("infection_reviews", "no rows", 0),
-        ("unit_stays", "absent columns: bed", 12),
+        ("unit_stays", "absent columns: bed", 13),
         ("unit_stays", "not closed, so ended where a later stay begins", 1),
         ("admissions", "birth_date gives an impossible age, which is left empty", 1),
         ("admissions", "died, but has neither died_at nor discharged_at, and so is still open", 1),
@@ -212,10 +236,10 @@ def test_notes_on_tables(rows):
             "C. difficile test on a specimen that is not stool, which no label uses",
             1,
         ),
-        ("admissions", "no usable row in patients", 5),
-        ("medications", "unmapped drug: planned", 1),
-        ("medications", "unmapped route: XYZ", 1),
-        ("microbiology", "unmapped test: gram_stain", 1),
+        ("admissions", "no usable row in patients", 11),
+        ("medications", "unmapped drug", 4),
+        ("medications", "unmapped route: XYZ", 2),
+        ("microbiology", "unmapped test", 1),
         ("microbiology", "unmapped result", 1),
         ("monitor_vitals", "an implausible sign is left empty", 1),
     }

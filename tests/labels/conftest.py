@@ -37,5 +37,7 @@ def cases_site(tmp_path_factory, records):
     folder = tmp_path_factory.mktemp("labels")
     site = make_site(folder / "site", records.write(folder / "data"), as_of="2020-06-28 18:00")
     write_tables(site.folder / "dictionaries", **SITE_DICTIONARIES)
-    dbt(site, "run", "--select", "+marts.surveillance", "+int_icu_antimicrobial_exposure")
+    dbt(
+        site, "run", "--select", "+marts.surveillance +int_icu_antimicrobial_exposure +int_findings"
+    )
     return site

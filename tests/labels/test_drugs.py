@@ -51,6 +51,16 @@ def test_unknown_names_and_routes_are_listed(cases_site):
     assert set(routes["route"]) - {"any"} == {"some new route"}
 
 
+def test_what_could_be_read_either_way_is_a_finding(cases_site):
+    found = query(cases_site, "from intermediate.int_findings where finding like '% taken as %'")
+    assert dict(zip(found["unmapped_name"], found["finding"], strict=True)) == {
+        "Vancomycin (check trough)": "order or blood level, taken as an order",
+        "Vancomycin (trough 15-20) 1 g": "order or blood level, taken as an order",
+        "Amikacin, draw a peak": "order or blood level, taken as not systemic",
+        "Vancomycin Antibiotic Lock": "local and systemic route, taken as local",
+    }
+
+
 def test_dictionaries_name_only_known_ingredients():
     known = set(dictionary("drugs")["ingredient"])
     assert set(dictionary("drug_names")["ingredient"]) <= known

@@ -17,11 +17,12 @@ def runs(tmp_path_factory):
 
     def run(**tables):
         write_tables(data, **tables)
-        dbt(site, "run", "--select", "+infection_rates")
-        return query(site, "from marts.icu_infections"), query(site, "from marts.infection_rates")
+        dbt(site, "run", "--select", "+infection_rates", "+antibiotic_days")
+        marts = ("icu_infections", "infection_rates", "antibiotic_days")
+        return [query(site, f"from marts.{name}") for name in marts]
 
     return {
-        "nothing": run(),
+        "nothing": run(medications="patient_id,drug,started_at\nstranger,meropenem,2020-03-05"),
         "empty onsets": run(
             medications="patient_id,drug,started_at\nearly,meropenem,2020-03-05 10:00",
             infection_onsets="patient_id,onset_at",
@@ -41,20 +42,21 @@ def runs(tmp_path_factory):
 
 
 def test_without_a_label_rates_are_withheld_and_not_zero(runs):
-    _, rates = runs["nothing"]
+    _, rates, antibiotics = runs["nothing"]
+    assert antibiotics.empty
     assert rates["measure"].nunique() == 3
     assert rates[["events", "rate", "upper"]].isna().all(axis=None)
     assert rates["withheld_reason"].notna().all()
 
 
 def test_an_empty_table_of_onsets_means_no_infections(runs):
-    infections, rates = runs["empty onsets"]
+    infections, rates, _ = runs["empty onsets"]
     assert infections.empty
     assert rates.query("measure == 'icu_infection' and level == 'hospital'")["rate"].item() == 0
 
 
 def test_adjudicated_onsets_count_from_entry_through_exit(runs):
-    infections, _ = runs["onsets"]
+    infections, _, _ = runs["onsets"]
     onsets = infections.set_index("patient_id")["onset_at"].map(hour_of)
     assert onsets.to_dict() == {"early": 0, "at exit": 200}
 

@@ -25,6 +25,8 @@ def test_patient_days_are_a_count_of_beds_at_midnight(cases_site, records):
     stays = pd.DataFrame(records.tables["unit_stays"])
     entered = pd.to_datetime(stays["entered_at"])
     left = pd.to_datetime(stays["left_at"].fillna("2020-06-28 18:00:00"))
+    # Each of these has one patient, and so its name is not published.
+    stays["unit"] = stays["unit"].replace(["North", "PICU"], "Other units")
     expected = Counter()
     for date in pd.date_range("2020-01-01", "2020-07-01"):
         midnight = date + pd.Timedelta(days=1)
@@ -66,7 +68,9 @@ def test_only_the_unfinished_month_is_provisional(cases_site):
 
 
 def test_antibiotic_days_count_dates_and_leave_out_antifungals(cases_site):
-    row = query(cases_site, "from marts.antibiotic_days where unit = 'North' and level = 'unit'")
+    row = query(
+        cases_site, "from marts.antibiotic_days where unit = 'Other units' and month = '2020-06-01'"
+    )
     counts = row[
         ["patient_days", "antibiotic_days", "high_risk_antibiotic_days", "days_of_therapy"]
     ]

@@ -21,7 +21,7 @@ def site(tmp_path_factory):
         shared_data("challenge-2019"),
         "challenge2019",
     )
-    dbt(site, "run", "--select", "+icu_landmarks", "+patient_splits")
+    dbt(site, "run", "--select", "+icu_landmarks", "+patient_splits", "+infection_rates")
     return site
 
 
@@ -30,6 +30,12 @@ def test_the_cohort_has_the_known_size(site):
     assert len(query(site, "from marts.icu_infections")) == 2_238
     outcomes = query(site, "select outcome from features.icu_landmarks")["outcome"]
     assert (len(outcomes), (outcomes == "infection").sum()) == (120_112, 2_709)
+
+
+def test_cut_records_give_no_rate(site):
+    rates = query(site, "from marts.infection_rates where measure = 'icu_infection'")
+    assert rates["rate"].isna().all()
+    assert "cut short" in rates.query("level == 'hospital'")["withheld_reason"].item()
 
 
 def test_the_supermodel_discriminates_and_is_calibrated_out_of_fold(site):

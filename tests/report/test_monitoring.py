@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.sites import query
+from wardcast.settings import default_settings
 from wardcast.stages.monitoring import calibration_by_month, drift_table, prospective_performance
 from wardcast.stages.warehouse import Warehouse
 from wardcast_models.evaluation.drift import drift
@@ -87,13 +88,15 @@ def test_monthly_calibration_counts_settled_outcomes_only(trained_site):
         """
         select date_trunc('month', landmark_at) as month, count(*) as score_count,
             avg(outcome_is_settled::integer) as settled_share,
-            avg(risk) filter (outcome_is_settled) as mean_risk,
-            avg((outcome = 'infection')::integer) filter (outcome_is_settled) as event_rate
-        from marts.icu_risk join features.icu_landmarks using (icu_stay_id, landmark_at)
+            if(count(distinct patient_id) filter (outcome_is_settled) >= 11, 1, null) as shown,
+            shown * avg(risk) filter (outcome_is_settled) as mean_risk,
+            shown * avg((outcome = 'infection')::integer) filter (outcome_is_settled) as event_rate
+        from marts.icu_risk join features.icu_landmarks using (patient_id, icu_stay_id, landmark_at)
         where is_champion group by all order by month
         """,
         published=True,
     ).tail(24)
+    del expected["shown"]
     found = query(
         trained_site,
         "from marts.calibration_by_month where task = 'icu' order by month",
@@ -126,7 +129,7 @@ def test_prospective_performance_judges_what_was_first_published_in_advance():
         revision=2, risk=1.0 * (times["outcome"] == "infection"), model_version="icu-3"
     )
     issued = ibis.memtable(pd.concat([hindsight, first]))
-    found = prospective_performance(issued, ibis.memtable(times), 50).to_pandas()
+    found = prospective_performance(issued, ibis.memtable(times), default_settings()).to_pandas()
 
     judged = first.merge(times).query(
         "is_prospective and outcome_is_settled and in_cohort and outcome != 'censored'"

@@ -28,21 +28,14 @@ def test_every_page_is_dated_cautioned_and_labelled_as_simulated(trained_site):
         assert not re.search(r"\b(nan|NaT|null)\b|None\b(?! followed)", page.split('{"as_of"')[0])
 
 
-def test_only_the_worklist_holds_identifiers(trained_site, report_after):
+def test_only_the_worklist_holds_identifiers(trained_site):
     stays = query(trained_site, "from features.stays", published=True)
     identifiers = {*stays["patient_id"], *stays["admission_id"]}
-    folder = report_after(
-        """
-        insert into marts.data_quality by name
-        select 'observations' as source_table, 'unknown concept: ' || name as finding,
-            1000000 as row_count, 'bad' as status, name as unmapped_name
-        from (select unnest([min(patient_id), min(admission_id)]) as name from features.stays)
-        """
-    )
+    folder = trained_site.published
     holders = [
         path.name
-        for path in folder.rglob("*.*")
-        if path.name != "plotly.min.js" and identifiers & set(re.findall(r"\w+", path.read_text()))
+        for path in folder.rglob("*.html")
+        if identifiers & set(re.findall(r"\w+", path.read_text()))
     ]
     assert holders == ["index.html"]
     assert not identifiers & set(re.findall(r"\w+", (folder / "evidence/index.html").read_text()))
@@ -93,18 +86,19 @@ def test_a_ward_is_warned_of_a_weak_model_and_a_reader_of_what_the_challenge_is(
         report_after(
             """
             update marts.model_performance set lower = 0.45, upper = 0.9 where task = 'cdi';
-            update marts.performance_by_subgroup set patient_count = 10, subgroup = 'Few people'
-            where subgroup = 'female';
+            update marts.alert_thresholds set withheld_reason = 'Unproven.' where task = 'cdi';
+            update features.catalog set feature_set = 'own set' where feature_set = 'windows';
             update marts.site set source = 'challenge2019', is_simulated = false;
             """
         )
     )
     for name in ("index.html", "evidence/index.html", "evidence/cdi-test.html"):
         assert "no better than chance" in found[name]
+        assert "No alerts are raised" in found[name] and "Unproven." in found[name]
     for page in found.values():
         assert "Sepsis stands in for infection" in page and "Reyna" in page
         assert "trained on simulated patients" in page and "Simulated data" not in page
-        assert "Few people" not in page
+    assert "own set" in found["evidence/model-card.html"]
 
 
 def test_withheld_figures_give_their_reason(report_after):

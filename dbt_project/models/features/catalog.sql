@@ -18,7 +18,7 @@ with
 {% endfor %}
 
 patient_days as (
-    select nullif(count(*), 0) as total from {{ ref('cdi_days') }}
+    select nullif(count(*), 0) as total from {{ ref('cdi_static') }}
 ),
 
 listed as (

@@ -36,6 +36,12 @@ sources:
           - {name: route, data_type: string, config: {meta: {required: true}}}
           - {name: kind, data_type: string, config: {meta: {required: true}}}
           - {name: in_drug_names, data_type: string}
+      - name: order_words
+        description: One row per word that tells an order of a drug from a test of its blood level.
+        config: {meta: {key: [word]}}
+        columns:
+          - {name: word, data_type: string, config: {meta: {required: true}}}
+          - {name: kind, data_type: string, config: {meta: {required: true}}}
       - name: prophylaxis
         description: Ingredients and routes whose orders are no sign of a new infection.
         config: {meta: {key: [ingredient, route]}}

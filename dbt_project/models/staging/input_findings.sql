@@ -1,5 +1,6 @@
 -- One row per input table, file and fate of its rows. `unmapped_name` is the word to add to a
--- dictionary, and `remark` what was done to rows that are used.
+-- dictionary, and `remark` what was done to rows that are used. `is_catalogued` marks a name that
+-- comes from the source's own list of codes, and not from a patient's row.
 {% set with_remarks = ['patients', 'admissions', 'unit_stays', 'monitor_vitals', 'microbiology'] %}
 
 with counted as (
@@ -13,17 +14,8 @@ with counted as (
             {% else %}
                 cast(null as string) as remark,
             {% endif %}
-            case
-                {% if table == 'observations' %}
-                    when set_aside = 'unmapped concept' then concept
-                    when set_aside = 'unmapped unit' then concat(given_unit, ' for ', concept)
-                {% elif table == 'microbiology' %}
-                    when set_aside = 'unmapped test' then test
-                {% elif table == 'devices' %}
-                    when set_aside = 'unmapped device' then device
-                {% endif %}
-                when false then cast(null as string)
-            end as unmapped_name,
+            {{ unmapped_name(table) }} as unmapped_name,
+            false as is_catalogued,
             count(*) as row_count
         from {{ ref('stg_' ~ table) }}
         group by all
@@ -35,6 +27,7 @@ with counted as (
         reason as set_aside,
         null as remark,
         item as unmapped_name,
+        {{ 'is_catalogued' if is_mimic() else 'false' }} as is_catalogued,
         row_count
     from {{ ref('mimic_source_rows') if is_mimic() else source('loader', 'source_rows') }}
     where row_count > 0
@@ -48,6 +41,7 @@ merged as (
         split_part(set_aside, ' (', 1) as reason,
         remark,
         unmapped_name,
+        is_catalogued,
         cast(sum(row_count) as bigint) as row_count
     from counted
     group by all
@@ -62,6 +56,7 @@ select
                 'not yet known', 'duplicate row', 'replaced by a later row', 'empty value',
                 'empty text', 'unmapped concept', 'unmapped unit', 'unmapped test',
                 'unmapped device', 'its admission is set aside', 'entered_at after discharge',
+                'within another admission',
                 -- Pharmacy systems record an order that was withdrawn this way.
                 'stopped_at before started_at'
             )

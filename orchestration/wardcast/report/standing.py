@@ -16,6 +16,7 @@ class Standing:
     auroc: Row
     calibration: Row
     alerts: Row
+    why_no_alerts: str = ""
 
     @property
     def why_no_evidence(self) -> str:
@@ -61,6 +62,10 @@ def _standing(published: Published, task: str) -> Standing:
         task=task,
     )
     by_metric = {row["metric"]: row for row in performance}
+    withheld = published.first(
+        "select max(withheld_reason) as reason from marts.alert_thresholds where task = $task",
+        task=task,
+    )
     return Standing(
         task,
         why_untrained="" if version else f"No model is trained. {status['reason']}",
@@ -71,4 +76,5 @@ def _standing(published: Published, task: str) -> Standing:
             "from marts.alert_thresholds where task = $task and is_in_force and split = 'test'",
             task=task,
         ),
+        why_no_alerts=withheld["reason"] or "",
     )

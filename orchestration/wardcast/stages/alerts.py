@@ -8,6 +8,7 @@ import ibis
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from ibis import _
 
 from wardcast.settings import Settings
 from wardcast.stages.evaluation import (
@@ -26,6 +27,7 @@ from wardcast_models.evaluation.metrics import THRESHOLDS
 _YIELD = ibis.schema(
     MODEL_COLUMNS
     | {"threshold": "float64", "basis": "string", "is_in_force": "boolean"}
+    | {"withheld_reason": "string"}
     | dict.fromkeys(["silence_hours", "patient_days", "alerts_per_100_days"], "float64")
     | dict.fromkeys(["alerts", *(f"{verdict}_alerts" for verdict in VERDICTS)], "int64")
     | dict.fromkeys(["infections", "infections_caught"], "int64")
@@ -68,7 +70,7 @@ class _Policy:
         return Timeline(training, self.silence_hours).threshold_for(budget)
 
 
-def thresholds(scores: ibis.Table, settings: Settings) -> pa.Table:
+def thresholds(scores: ibis.Table, performance: ibis.Table, settings: Settings) -> pa.Table:
     """What each model would give in each split, at round thresholds and at the one it would use."""
     scores = _with_hindsight(scores).select(
         *("task", "model", "split", "patient_id", "stay_id", "scored_at", "risk"),
@@ -86,9 +88,13 @@ def thresholds(scores: ibis.Table, settings: Settings) -> pa.Table:
         for task, listed in model_list(scores).groupby("task"):
             rows = fetch(scores.filter(scores.task == task).drop("task", "model_version"))
             policy = _Policy.of(task, settings)
+            reason = _why_unproven(performance, task) if policy.threshold is None else None
             for table in _yields(rows, policy, settings["bootstrap_replicates"]):
                 table = table.merge(listed, on=["model", "split"])
-                yield table.assign(is_in_force=table["is_champion"] & (table["basis"] != "grid"))
+                yield table.assign(
+                    is_in_force=table["is_champion"] & (table["basis"] != "grid") & (not reason),
+                    withheld_reason=reason if table["is_champion"].all() else None,
+                )
 
     return stacked(tables(), _YIELD)
 
@@ -114,6 +120,25 @@ def alerts(scores: ibis.Table, yields: ibis.Table, settings: Settings) -> pa.Tab
 
     columns = {"alert_id": "string", **high.schema(), "silent_until": "timestamp"}
     return stacked(tables(), ibis.schema(columns))
+
+
+def _why_unproven(performance: ibis.Table, task: str) -> str | None:
+    """A budget spent on a champion that ranks patients at random would only tire the ward."""
+    found = performance.filter(
+        _.task == task, _.is_champion, _.split == "cross_validation", _.metric == "auroc_global"
+    )
+    auroc = next(iter(found.to_pyarrow().to_pylist()), {})
+    if auroc.get("lower") is None:
+        return (
+            "Cross-validation at this site cannot tell whether the model is better than chance. "
+            f"Retrain it, or set {task}_alert_threshold."
+        )
+    if auroc["lower"] > 0.5:
+        return None
+    return (
+        "In cross-validation the model is not clearly better than chance: AUROC_global "
+        "{estimate:.2f} ({lower:.2f} to {upper:.2f}). Retrain it on more data.".format(**auroc)
+    )
 
 
 def _yields(rows: pd.DataFrame, policy: _Policy, replicates: int) -> Iterator[pd.DataFrame]:

@@ -48,9 +48,16 @@ def estimates(scores: ibis.Table, settings: Settings) -> pa.Table:
             rows = fetch(judged.filter(judged.task == task, judged.split == split))
             table = evaluate(rows, list(dimensions), settings["bootstrap_replicates"])
             if len(table):
-                yield table.merge(listed, on="model")
+                yield _of_enough_patients(table, settings).merge(listed, on="model")
 
     return stacked(tables(), _ESTIMATES)
+
+
+def _of_enough_patients(table: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """An estimate from a handful of patients says little of the model, and much of them."""
+    # Decision curves carry no count, and rest on all of a model's patients.
+    of_model = table.groupby("model")["patient_count"].transform("max")
+    return table[table["patient_count"].fillna(of_model) >= settings["min_group_patients"]]
 
 
 def is_judged(scores: ibis.Table) -> ibis.ir.BooleanValue:

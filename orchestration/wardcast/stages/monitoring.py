@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from ibis import _
 
+from wardcast.settings import Settings
 from wardcast.stages.evaluation import fetch, is_event, is_judged, stacked
 from wardcast.stages.warehouse import Warehouse
 from wardcast_features.views import TASK_VIEWS
@@ -55,8 +56,9 @@ def calibration_by_month(warehouse: Warehouse) -> pa.Table:
     return stacked((_calibration(warehouse, task) for task in TASK_VIEWS), _CALIBRATION)
 
 
-def prospective_performance(issued: ibis.Table, times: ibis.Table, replicates: int) -> pa.Table:
+def prospective_performance(issued: ibis.Table, times: ibis.Table, settings: Settings) -> pa.Table:
     """Each score as it was first published ahead of its outcome, judged once that has settled."""
+    replicates = settings["bootstrap_replicates"]
     key = ["task", "stay_id", "scored_at"]
     first = (
         issued.filter(_.is_prospective)
@@ -78,7 +80,8 @@ def prospective_performance(issued: ibis.Table, times: ibis.Table, replicates: i
                 table = pooled if len(own) == len(rows) else _performance(own, replicates)
                 yield table.assign(task=task, model_version=version)
 
-    return stacked(tables(), _PROSPECTIVE)
+    least = settings["min_group_patients"]
+    return stacked((table[table["patient_count"] >= least] for table in tables()), _PROSPECTIVE)
 
 
 def _performance(rows: pd.DataFrame, replicates: int) -> pd.DataFrame:
@@ -155,8 +158,10 @@ def _calibration(warehouse: Warehouse, task: str) -> pd.DataFrame:
         )
     )
     known = rows[rows["is_known"].astype(bool)]
+    least = warehouse.settings["min_group_patients"]
+    known = known[known.groupby("month")["patient_id"].transform("nunique") >= least]
     if known.empty:
-        reason = f"No score of the last {_MONTHS} months has a settled outcome."
+        reason = f"None of the last {_MONTHS} months has {least} patients with a settled outcome."
         return pd.DataFrame([champion | {"withheld_reason": reason}])
 
     sample = _sample(known, warehouse.settings["bootstrap_replicates"]).by(known["month"])

@@ -27,7 +27,8 @@ models:
   - name: cdi_static
     description: >
       One row per admission and day: the patient's background and history, and the cases on their
-      unit. features.catalog has each feature's unit, window and completeness.
+      unit. Days go on after a positive specimen, so join cdi_days for those at risk.
+      features.catalog has each feature's unit, window and completeness.
     config:
       meta:
         column_patterns:

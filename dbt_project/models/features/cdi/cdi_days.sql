@@ -34,3 +34,4 @@ select
     onset_at as outcome_onset_at,
     onset_known_at as outcome_onset_known_at
 from timed
+where positive_at is null or scored_at < positive_at

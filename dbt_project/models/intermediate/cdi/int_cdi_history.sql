@@ -1,13 +1,19 @@
 -- One row per admission and day: every static feature that depends on this patient alone.
-with days as (
+with hospital_days as (
     select
-        days.patient_id,
-        days.admission_id,
-        days.scored_at,
-        stays.admitted_at,
-        stays.events_after
-    from {{ ref('cdi_days') }} as days
-    inner join {{ ref('int_cdi_stays') }} as stays on days.admission_id = stays.admission_id
+        *,
+        {{ series(2, 'last_scored_day') }} as hospital_day
+    from {{ ref('int_cdi_stays') }}
+),
+
+days as (
+    select
+        patient_id,
+        admission_id,
+        {{ start_of_day('hospital_day') }} as scored_at,
+        admitted_at,
+        events_after
+    from hospital_days
 ),
 
 earlier_cdi as (

@@ -1,4 +1,5 @@
 -- One row per admission, with what ended its time at risk. Scoring starts on day 2.
+-- Features run to `last_scored_day` whatever a specimen shows: a gap would give its result away.
 with positives as (
     select
         admission_id,
@@ -40,7 +41,7 @@ select
     *,
     {{ calendar_day('first_midnight') }} as calendar_days_before,
     least(
-        {{ day_from_midnight('first_midnight', 'least(positive_at, left_at)') }},
+        {{ day_from_midnight('first_midnight', 'left_at') }},
         cast(floor({{ hours_between('first_midnight', as_of()) }} / 24) as integer) + 1
     ) as last_scored_day
 from stays

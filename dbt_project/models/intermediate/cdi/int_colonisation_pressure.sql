@@ -32,7 +32,7 @@ located as (
         days.scored_at,
         stays.unit,
         {{ calendar_day('days.scored_at') }} as calendar_day
-    from {{ ref('cdi_days') }} as days
+    from {{ ref('int_cdi_history') }} as days
     left join {{ ref('int_unit_stays') }} as stays
         on
             days.admission_id = stays.admission_id

@@ -20,11 +20,15 @@ spellings as (  -- noqa: ST03
     from {{ source('dictionaries', 'drugs') }}
 ),
 
+named as (
+    select matches.* from {{ whole_word_matches('names', 'spellings') }} as matches
+),
+
 parts as (
     select distinct
         matches.text,
         matches.ingredient
-    from {{ whole_word_matches('names', 'spellings') }} as matches
+    from named as matches
     inner join {{ source('dictionaries', 'drugs') }} as drugs
         on matches.ingredient = lower(drugs.ingredient)
     -- A known diluent or salt must not hide an unknown drug before it.
@@ -74,8 +78,32 @@ forms as (
         matches.text,
         {{ route_kind("case when matches.in_drug_names = 'always' then matches.kind end") }}
             as stated_route_kind,
-        {{ route_kind('matches.kind') }} as implied_route_kind
+        {{ route_kind('matches.kind') }} as implied_route_kind,
+        bool_or(matches.kind <> 'local') as names_systemic_route
     from {{ whole_word_matches('names', 'form_words') }} as matches
+    group by matches.text
+),
+
+order_words as (  -- noqa: ST03
+    select
+        word as term,
+        kind
+    from {{ source('dictionaries', 'order_words') }}
+),
+
+-- Pharmacy systems list a drug's blood level among the orders: "Vancomycin trough". The same words
+-- stand in remarks on real orders: "Vancomycin 1 g, check trough".
+wordings as (
+    select
+        matches.text,
+        bool_or(matches.kind = 'assay') as mentions_assay,
+        bool_or(matches.kind = 'assay' and (matches.place = 1 or matches.place = named.end_place))
+            as is_named_as_assay,
+        bool_or(matches.kind = 'dose') as has_dose
+    from {{ whole_word_matches('names', 'order_words') }} as matches
+    inner join named on matches.text = named.text
+    -- The G of penicillin G is no gram.
+    where not (matches.place > named.place and matches.end_place <= named.end_place)
     group by matches.text
 )
 
@@ -84,7 +112,16 @@ select
     ingredients.ingredient,
     forms.stated_route_kind,
     forms.implied_route_kind,
+    coalesce(forms.names_systemic_route, false) as names_systemic_route,
+    case
+        when not coalesce(wordings.mentions_assay, false) then 'order'
+        when wordings.is_named_as_assay and not wordings.has_dose then 'assay'
+        when not wordings.is_named_as_assay and (wordings.has_dose or forms.names_systemic_route)
+            then 'order'
+        else 'unclear'
+    end as meaning,
     names.order_count
 from names
 left join ingredients on names.text = ingredients.text
 left join forms on names.text = forms.text
+left join wordings on names.text = wordings.text

@@ -14,7 +14,14 @@ with orders as (
         ] %}
             coalesce(drugs.{{ flag }}, false) as {{ flag }},
         {% endfor %}
+        names.meaning,
+        names.names_systemic_route or routes.route_kind <> 'local' as has_systemic_route,
         case
+            when names.meaning = 'assay' then 'none'
+            when
+                names.meaning = 'unclear'
+                and coalesce(orders.route, names.implied_route_kind) is null
+                then 'none'
             -- A line lock is ordered as intravenous, so the name has the last word.
             when names.stated_route_kind is not null then names.stated_route_kind
             when orders.route is not null then coalesce(routes.route_kind, 'unknown')
@@ -64,7 +71,14 @@ select
     -- A site's "false" overrules the default list, however either spells the route.
     coalesce(least(prophylaxis.is_listed, any_route.is_listed), false) as is_prophylaxis,
     is_systemic and orders.is_antimicrobial and not is_prophylaxis as is_treatment,
-    orders.treats_cdi_in_gut and orders.route_kind = 'enteral' as is_cdi_treatment
+    orders.treats_cdi_in_gut and orders.route_kind = 'enteral' as is_cdi_treatment,
+    case
+        when orders.meaning = 'unclear' and is_systemic
+            then 'order or blood level, taken as an order'
+        when orders.meaning = 'unclear' then 'order or blood level, taken as not systemic'
+        when orders.route_kind = 'local' and orders.has_systemic_route
+            then 'local and systemic route, taken as local'
+    end as doubt
 from orders
 left join prophylaxis
     on orders.ingredient = prophylaxis.ingredient and orders.route_kind = prophylaxis.route_kind

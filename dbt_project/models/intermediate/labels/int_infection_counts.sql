@@ -18,6 +18,8 @@ with gaps as (
         case
             when source.label_source = 'none'
                 then 'The source has neither adjudicated onsets nor medications.'
+            when {{ literal(setting('source')) }} = 'challenge2019'
+                then 'Records without sepsis were cut short, so any rate per day would be too high.'
         end as icu_infection,
         case
             when

@@ -1,5 +1,6 @@
 -- One row per unit and month, per unit, per month and for everything: days and events.
 -- Where dates are shifted patients share no calendar, so there are no rows by month.
+-- A unit's name is free text, so those with only a few patients are counted together.
 {% set day_counts = {
     'patient_days': '1',
     'icu_days': 'cast(is_icu_day as int)',
@@ -10,6 +11,7 @@
 
 with facts as (
     select
+        patient_id,
         unit,
         census_date as fact_date,
         {% for name, count in day_counts.items() %}
@@ -19,6 +21,7 @@ with facts as (
     from {{ ref('int_census_days') }}
     union all
     select
+        patient_id,
         unit,
         cast(collected_at as date) as fact_date,
         {% for name in day_counts %}
@@ -29,6 +32,7 @@ with facts as (
     where onset = 'hospital' and episode = 'incident'
     union all
     select
+        patient_id,
         unit,
         cast(onset_at as date) as fact_date,
         {% for name in day_counts %}
@@ -38,11 +42,27 @@ with facts as (
     from {{ ref('icu_infections') }}
 ),
 
+units as (
+    select
+        unit,
+        case
+            when count(distinct patient_id) >= {{ setting('min_group_patients') }} then unit
+            else 'Other units'
+        end as published_unit
+    from facts
+    group by unit
+),
+
 dated as (
     select
-        *,
-        cast(date_trunc('month', fact_date) as date) as month
+        units.published_unit as unit,
+        cast(date_trunc('month', facts.fact_date) as date) as month,
+        {% for name in day_counts %}
+            facts.{{ name }},
+        {% endfor %}
+        facts.event
     from facts
+    left join units on facts.unit = units.unit
 ),
 
 totals as (

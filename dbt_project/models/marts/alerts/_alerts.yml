@@ -29,6 +29,8 @@ models:
           the site's budget, `grid` for a round figure to compare with.
       - name: is_in_force
         description: Whether `alerts` and `worklist` use this model and threshold.
+      - name: withheld_reason
+        description: On a champion's rows, why it has no threshold in force and raises no alert.
       - name: silence_hours
         description: How long after an alert the same stay raises no other.
       - name: patient_days
@@ -165,6 +167,8 @@ models:
         description: The three leading reasons for the risk, strongest first, between semicolons.
       - name: icu_threshold
         description: The alert threshold in force.
+      - name: icu_alerts_withheld_reason
+        description: Why the champion raises no alert. Null if it does.
       - name: icu_alert_state
         description: >-
           `new` if the latest score raised an alert; `continuing` if it is high but silenced;
@@ -190,6 +194,8 @@ models:
         description: The three leading reasons for the risk, strongest first, between semicolons.
       - name: cdi_threshold
         description: The alert threshold in force.
+      - name: cdi_alerts_withheld_reason
+        description: Why the champion raises no alert. Null if it does.
       - name: cdi_alert_state
         description: >-
           `new` if the latest score raised an alert; `continuing` if it is high but silenced;

@@ -8,5 +8,10 @@ def model(dbt, session):
     dbt.config(materialized="refreshed")
     dbt.ref("settings")
     dbt.ref("judged_scores")
+    dbt.ref("model_performance")
     warehouse = Warehouse(session)
-    return thresholds(warehouse.table("learning", "judged_scores"), warehouse.settings)
+    return thresholds(
+        warehouse.table("learning", "judged_scores"),
+        warehouse.table("marts", "model_performance"),
+        warehouse.settings,
+    )

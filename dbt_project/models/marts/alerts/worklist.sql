@@ -72,7 +72,8 @@ stays as (
 champions as (
     select
         task,
-        max(threshold) filter (where is_in_force) as threshold
+        max(threshold) filter (where is_in_force) as threshold,
+        max(withheld_reason) as alerts_withheld_reason
     from {{ ref('alert_thresholds') }}
     group by task
 ),
@@ -149,6 +150,7 @@ states as (
         explained.risk_change,
         explained.reasons,
         champions.threshold,
+        champions.alerts_withheld_reason,
         case
             when explained.risk is null then null
             when champions.threshold is null then 'no threshold'
@@ -181,7 +183,7 @@ select
     isolated.admission_id is not null as in_isolation,
     {% for task in tasks %}
         {% for column in ['status', 'model', 'scored_at', 'risk', 'risk_change', 'reasons',
-            'threshold', 'alert_state', 'alert_id', 'alerted_at'] %}
+            'threshold', 'alerts_withheld_reason', 'alert_state', 'alert_id', 'alerted_at'] %}
             {{ task }}.{{ column }} as {{ task }}_{{ column }},
         {% endfor %}
     {% endfor %}

@@ -18,3 +18,4 @@ select
 from {{ ref('judged_scores') }}
 where in_cohort and outcome_is_settled
 group by task, model, model_version, is_champion, split, outcome, rollup (time_point)
+having count(distinct patient_id) >= {{ setting('min_group_patients') }}

@@ -13,5 +13,5 @@ def model(dbt, session):
     return prospective_performance(
         warehouse.table("marts", "issued_scores"),
         warehouse.table("learning", "scoring_times"),
-        warehouse.settings["bootstrap_replicates"],
+        warehouse.settings,
     )

@@ -15,5 +15,7 @@ models:
           `used`; `set aside` for unused rows that a sound feed also has; `bad` for those that
           count towards max_bad_row_share; `note` for a remark on a table or on rows that are used.
       - name: unmapped_name
-        description: The concept, unit, drug, route, test or device that wardcast does not know.
+        description: >
+          The concept, unit, drug, route, test or device that wardcast does not know or is unsure of.
+          Names that fewer than min_group_patients share are counted together, without one.
       - {name: cure, description: What to do about bad rows.}

@@ -13,3 +13,4 @@ inner join {{ ref('icu_landmarks') }} as landmarks
     on scores.icu_stay_id = landmarks.icu_stay_id and scores.landmark_at = landmarks.landmark_at
 where scores.has_signals and landmarks.outcome_is_settled
 group by grouping sets ((landmarks.landmark_hour, landmarks.outcome), (landmarks.outcome))
+having count(distinct landmarks.patient_id) >= {{ setting('min_group_patients') }}

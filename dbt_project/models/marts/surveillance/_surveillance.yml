@@ -8,7 +8,7 @@ models:
       - &level
         name: level
         description: "What the row covers: `unit_month`, `unit`, `hospital_month` or `hospital`. Filter on it before summing."
-      - &unit {name: unit, description: The unit; empty for the whole hospital.}
+      - &unit {name: unit, description: "The unit; `Other units` for those with fewer than min_group_patients, and empty for the whole hospital."}
       - &month {name: month, description: The month's first day; empty for all time.}
       - &patient_days {name: patient_days, description: Patients present at the midnight that ends each date.}
       - {name: icu_days, description: The patient-days that adults spent on an ICU.}

@@ -11,4 +11,9 @@ select
     1000 * antibiotic_days / patient_days as antibiotic_days_per_1000,
     1000 * days_of_therapy / patient_days as days_of_therapy_per_1000
 from {{ ref('int_surveillance_counts') }}
-where patient_days > 0 and exists (select 1 from {{ ref('stg_medications') }})
+where
+    patient_days > 0
+    and exists (
+        select 1 from {{ ref('stg_medications') }} as orders
+        where orders.set_aside is null
+    )

@@ -20,6 +20,7 @@ select
     fates.file,
     fates.reason,
     coalesce(fates.item || ' ' || labels.label, fates.item) as item,
+    labels.item is not null as is_catalogued,
     fates.row_count
 from {{ source('loader', 'source_rows') }} as fates
 left join labels on fates.item = labels.item

@@ -82,12 +82,9 @@ def _findings(published: Published) -> Section:
 
 
 def _names(published: Published) -> Section:
-    # A feed with its columns out of step can put an identifier where a name belongs.
     rows = published.rows(
         """
         select *, split_part(finding, ': ', 1) as kind from marts.data_quality
-        anti join features.stays on unmapped_name = patient_id
-        anti join features.stays as admissions on unmapped_name = admissions.admission_id
         where unmapped_name is not null
         qualify row_number() over (
             partition by source_table, kind order by row_count desc, finding
@@ -109,10 +106,11 @@ def _names(published: Published) -> Section:
     return Section(
         "Names that the dictionaries lack",
         "The commonest of each kind, as the feed writes them. Most play no part in the models, "
-        "but an antimicrobial among them means missed infections.",
+        "but an antimicrobial among them means missed infections. A name that only a few patients "
+        "have is not published: the command wardcast check lists it.",
         [table],
         "data_quality",
-        "The dictionaries know every name in the input.",
+        "No unknown name is shared by enough patients to be shown.",
     )
 
 

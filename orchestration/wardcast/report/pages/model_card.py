@@ -43,7 +43,7 @@ def page(published: Published) -> Page:
         ),
         {
             "Task": ("task", words.TASKS.__getitem__),
-            "Predictors": ("feature_set", _FEATURE_SETS.__getitem__),
+            "Predictors": ("feature_set", lambda name: _FEATURE_SETS.get(name, name)),
             "Defined": ("defined", words.count),
             "With a value here": ("present", words.count),
         },

@@ -15,7 +15,6 @@ from wardcast.report.published import Published, Row
 from wardcast.report.standing import Standing
 
 # These pages are passed round, so they leave out groups in which someone could be recognised.
-_SMALLEST_GROUP = 11
 _LAST_HOSPITAL_DAY = 28
 _MOST_ALERTS_PER_100_DAYS = 50
 _TABS = {"icu": "ICU model", "cdi": "C. difficile model"}
@@ -225,7 +224,7 @@ class _Evidence:
     def subgroups(self) -> Section:
         rows = self.rows(
             "performance_by_subgroup",
-            where=f"is_champion and patient_count >= {_SMALLEST_GROUP}",
+            where="is_champion",
             by=f"list_position({list(_DIMENSIONS)}, dimension), subgroup",
         )
         groups = [
@@ -244,7 +243,7 @@ class _Evidence:
             "",
             [row | {"is_marked": False} for row in groups],
             {"Group": "label", **SIZES, **metric_columns("auroc", "predicted_over_observed")},
-            f"Groups of fewer than {_SMALLEST_GROUP} patients are left out. A figure without an "
+            "Groups of only a few patients are left out. A figure without an "
             "interval, hollow in the chart, rests on too few infections to mean much.",
         )
         return Section(
@@ -252,7 +251,7 @@ class _Evidence:
             "For whom the model in use works, with all times of the stay pooled.",
             [Chart("", chart, width="full"), table],
             "performance_by_subgroup",
-            f"No group has {_SMALLEST_GROUP} patients with a settled outcome.",
+            "No group has enough patients with a settled outcome.",
         )
 
     def differences(self) -> Section:
