@@ -35,6 +35,18 @@ with orders as (
     where orders.set_aside is null
 ),
 
+-- An order that nobody closed does not follow the patient into the next admission.
+admission_ends as (
+    select
+        orders.patient_id,
+        orders.started_at,
+        min(admissions.ended_at) as ended_at
+    from orders
+    inner join {{ ref('int_admissions') }} as admissions
+        on orders.patient_id = admissions.patient_id and orders.started_at <= admissions.ended_at
+    group by orders.patient_id, orders.started_at
+),
+
 prophylaxis as (
     select
         lower(listed.ingredient) as ingredient,
@@ -55,12 +67,7 @@ select
     orders.started_at,
     orders.started_at_is_date,
     orders.known_at,
-    -- An order that nobody closed does not follow the patient into the next admission.
-    least(orders.stopped_at, (
-        select min(admissions.ended_at)
-        from {{ ref('int_admissions') }} as admissions
-        where admissions.patient_id = orders.patient_id and admissions.ended_at >= orders.started_at
-    )) as stopped_at,
+    least(orders.stopped_at, admission_ends.ended_at) as stopped_at,
     orders.route_kind = 'parenteral' or (orders.route_kind = 'enteral' and not orders.stays_in_gut)
         as is_systemic,
     orders.is_antimicrobial,
@@ -80,6 +87,10 @@ select
             then 'local and systemic route, taken as local'
     end as doubt
 from orders
+left join admission_ends
+    on
+        orders.patient_id = admission_ends.patient_id
+        and orders.started_at = admission_ends.started_at
 left join prophylaxis
     on orders.ingredient = prophylaxis.ingredient and orders.route_kind = prophylaxis.route_kind
 left join prophylaxis as any_route

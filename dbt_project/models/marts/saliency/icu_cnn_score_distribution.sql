@@ -7,7 +7,7 @@ select
         percentile_cont({{ percent / 100 }}) within group (order by scores.cnn_score)
             as score_p{{ percent }},
     {% endfor %}
-    avg({{ exact('scores.cnn_score') }}) as mean_score
+    {{ exact_mean('scores.cnn_score') }} as mean_score
 from {{ ref('icu_salient_intervals') }} as scores
 inner join {{ ref('icu_landmarks') }} as landmarks
     on scores.icu_stay_id = landmarks.icu_stay_id and scores.landmark_at = landmarks.landmark_at
