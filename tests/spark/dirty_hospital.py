@@ -38,6 +38,8 @@ def write_hospital(folder):
 def _later_rows(admissions, unit_stays, observations, monitor_vitals, medications, **others):
     notes, tests = others["notes"], others["microbiology"]
     closed = admissions.dropna(subset="discharged_at")
+    readmitted = closed[closed.duplicated("patient_id", keep="last")]
+    longest_open = admissions[admissions.discharged_at.isna()].nsmallest(1, "admitted_at")
     pulses = observations.query("concept == 'heart_rate'")
     temperatures = observations.query("concept == 'temperature'")
     icu = unit_stays.query("is_icu").dropna().merge(closed[["admission_id", "patient_id"]])
@@ -56,6 +58,12 @@ def _later_rows(admissions, unit_stays, observations, monitor_vitals, medication
             closed[8:9].assign(died=None, died_at=None),
             closed[8:9].assign(died=None, died_at=closed.discharged_at, discharged_at=None),
             closed[9:10].assign(admission_id="twin"),
+            readmitted[-1:].assign(discharged_at=None, died=None),
+            longest_open.assign(
+                admission_id="day case",
+                admitted_at=longest_open.admitted_at + pd.Timedelta(hours=30),
+                discharged_at=longest_open.admitted_at + pd.Timedelta(hours=35),
+            ),
             closed[10:11].assign(admission_id="undated", admitted_at=None),
         ],
         "unit_stays": [

@@ -97,32 +97,35 @@
 {%- endmacro %}
 
 
-{# Spark 4.0 has no recursive query, so the steps are written out, until twice as many add no row. #}
-{% macro spark__lineage(ancestors, links, steps=2) -%}
-    {%- set shallow, deep = wardcast.walked(ancestors, links, steps), wardcast.walked(ancestors, links, 2 * steps) -%}
-    {%- if execute and run_query('select * from ' ~ deep ~ ' except select * from ' ~ shallow ~ ' limit 1').rows -%}
-        {{ return(wardcast.spark__lineage(ancestors, links, 2 * steps)) }}
+{# Spark 4.0 has no recursive query, so each generation is fetched in turn and the result written out. #}
+{% macro spark__lineage(ancestors, links) -%}
+    {%- set known = {} -%}
+    {%- if execute -%}
+        {%- do wardcast.add_generations(known, 'select snomed_id as ancestor_id, snomed_id from (' ~ ancestors ~ ')', links) -%}
     {%- endif -%}
-    {{ shallow }}
+    {{ wardcast.concept_pairs(known) }}
 {%- endmacro %}
 
 
-{# Each step reads the one before it once, which keeps the plan's size linear. #}
-{% macro walked(ancestors, links, steps) -%}
-    (
-        with links as ({{ links }}),
+{% macro add_generations(known, query, links) %}
+    {%- set found = {} -%}
+    {%- for ancestor, concept in run_query(query) if (ancestor, concept) not in known -%}
+        {%- do found.update({(ancestor, concept): true}) -%}
+    {%- endfor -%}
+    {%- do known.update(found) -%}
+    {%- if found -%}
+        {%- set children -%}
+            select distinct pairs.ancestor_id, links.snomed_id
+            from {{ wardcast.concept_pairs(found) }}
+            inner join ({{ links }}) as links on pairs.snomed_id = links.parent_id
+        {%- endset -%}
+        {%- do wardcast.add_generations(known, children, links) -%}
+    {%- endif -%}
+{% endmacro %}
 
-        step_0 as (select snomed_id as ancestor_id, snomed_id from ({{ ancestors }}))
-        {%- for step in range(steps) %},
 
-        step_{{ step + 1 }} as (
-            select distinct ancestor_id, reached as snomed_id
-            from step_{{ step }} as known
-            left join links on known.snomed_id = links.parent_id
-            lateral view explode(array(known.snomed_id, coalesce(links.snomed_id, known.snomed_id))) as reached
-        )
-        {%- endfor %}
-
-        select * from step_{{ steps }}
-    )
+{% macro concept_pairs(pairs) -%}
+    values {% for pair in pairs -%}
+        ({{ wardcast.literal(pair[0]) }}, {{ wardcast.literal(pair[1]) }}){{ ', ' if not loop.last }}
+    {%- endfor %} as pairs (ancestor_id, snomed_id)
 {%- endmacro %}
