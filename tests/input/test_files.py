@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 import duckdb
 import pytest
 
-from tests.input.loader import load
+from tests.input.loader import NODES, load
 from wardcast.errors import WardcastError
+from wardcast.loading.tables import Table
 
 CLEAN = """patient_id,observed_at,concept,value,unit
 007,2024-01-31 20:05:00,temperature,37.5,°C
@@ -295,3 +296,32 @@ def test_parquet_text_is_cleaned_in_just_the_files_that_need_it(tmp_path):
         rows.write_parquet(str(tmp_path / "patients" / f"{name}.parquet"))
     patients = load(tmp_path, "patients").sql("select patient_id, sex from raw.patients")
     assert sorted(patients.fetchall()) == [("1", "F"), ("2", None)]
+
+
+def test_tables_that_load_together_keep_their_own_malformed_rows(tmp_path):
+    files = {
+        "observations": ("patient_id,observed_at,concept,value", "p,2024-01-31,wbc,7", 3),
+        "devices": ("patient_id,device,started_at", "p,ventilator,2024-01-31", 5),
+        "medications": ("patient_id,drug,started_at", "p,cefazolin,2024-01-31", 0),
+    }
+    for name, (header, row, ragged) in files.items():
+        lines = [header, *[row] * 20_000, *["p,cut"] * ragged]
+        (tmp_path / f"{name}.csv").write_text("\n".join(lines))
+    connection = load(tmp_path, *files, connection=duckdb.connect())
+    for name, (_, _, ragged) in files.items():
+        counts = connection.sql(f"select count(patient_id), count(_unreadable) from raw.{name}")
+        assert counts.fetchall() == [(20_000, ragged)]
+
+
+def test_an_item_filter_does_not_hold_the_file_in_memory(tmp_path):
+    (tmp_path / "chart.csv").write_text("itemid\n1\n2\n")
+    items = "select cast(range as integer) from range(100000) where range != 2"
+    meta = {"where": f"itemid in ({items})", "count_by": "itemid"}
+    chart = {**NODES["patients"], "name": "chart", "identifier": "chart", "config": {"meta": meta}}
+    chart["columns"] = {"itemid": {"data_type": "integer"}}
+    connection = load(tmp_path, chart)
+    assert connection.sql("select itemid from raw.chart").fetchall() == [(1,)]
+    passes = Table.from_node(chart, forgets=False).passes
+    sql = f"explain from read_csv('{tmp_path}/chart.csv') where {passes}"
+    # Of DuckDB's joins, only this one always builds its hash table from the subquery.
+    assert "MARK" in connection.execute(sql).fetchall()[0][1].upper()

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +17,7 @@ from wardcast.loading.file_tables import read_files
 from wardcast.loading.files import File, find_files, paths_below, reading, stamp
 from wardcast.loading.forgotten import forgotten_digests, is_forgotten
 from wardcast.loading.ledger import FileRecord, TableRecord, read_ledger, write_record
+from wardcast.loading.overlap import load_together
 from wardcast.loading.summary import write_summary
 from wardcast.loading.tables import Table
 from wardcast.settings import Settings
@@ -43,8 +45,8 @@ def load_sources(
     # Every table's files are found before any is read, so that a missing one is told at once.
     files = {table: _files(table, site, settings) for table in tables}
     records: dict[Table, TableRecord] = {}
-    for table in sorted(tables, key=lambda t: (t.source != "dictionaries", bool(t.where))):
-        # A filter may consult dictionaries and unfiltered tables, and its rows change when they do.
+
+    def load(cursor: DuckDBPyConnection, table: Table) -> TableRecord:
         consulted = [
             record.stamps
             for other, record in records.items()
@@ -53,10 +55,19 @@ def load_sources(
         recipe = digest(table, [settings[name] for name in _FILE_SETTINGS], consulted, forgotten)
         before = ledger.get(f"{table.schema}.{table.identifier}", TableRecord(""))
         if table.reader or table.joiner:
-            records[table] = _load_by_module(connection, table, recipe, before, settings)
-        else:
-            records[table] = _load(connection, table, files[table], recipe, before, settings)
+            return _load_by_module(cursor, table, recipe, before, settings)
+        return _load(cursor, table, files[table], recipe, before, settings)
+
+    for schema in {table.schema for table in tables}:
+        connection.execute(f"create schema if not exists {identifier(schema)}")
+    for _, stage in groupby(sorted(tables, key=_stage), key=_stage):
+        records |= load_together(connection, list(stage), load)
     write_summary(connection, records, settings)
+
+
+def _stage(table: Table) -> tuple[bool, bool]:
+    """A filter may consult dictionaries and unfiltered tables, and its rows change when they do."""
+    return table.source != "dictionaries", bool(table.where)
 
 
 def _check_mapped_tables(tables: Sequence[Table], settings: Settings) -> None:
@@ -151,7 +162,6 @@ def _replacing(connection: DuckDBPyConnection, table: Table, record: TableRecord
     """A table and its record change together or not at all."""
     connection.begin()
     try:
-        connection.execute(f"create schema if not exists {identifier(table.schema)}")
         table.drop(connection)
         yield
         write_record(connection, table, record)
