@@ -103,6 +103,7 @@ def test_a_changed_dictionary_rebuilds_what_reads_it_and_stops_a_model_that_it_m
     )
     output = " ".join(dbt(site, "run", succeeds=False).split())
     assert "cannot score: the concept wbc was in 10^9/L, carried for 72 h" in output
+    assert "Traceback" not in output
     assert site.published.resolve() == shown
     actions = query(site, "from refresh.plan").set_index("model")["action"]
     assert actions["model.wardcast.concept_values"] == "track"
