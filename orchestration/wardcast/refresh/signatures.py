@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from wardcast.hashing import code_digest, digest
-from wardcast.paths import DBT_PROJECT, PACKAGE
+from wardcast.paths import DBT_PROJECT
 from wardcast.run import Run
 from wardcast.site import Site
 
@@ -27,7 +29,9 @@ def table_hash(connection: DuckDBPyConnection, relation: str) -> str:
 @cache
 def installation() -> str:
     """Changes with any upgrade of wardcast's Python, or of the engine under it."""
-    return digest(version("wardcast"), duckdb.__version__, code_digest(PACKAGE))
+    packages = map(find_spec, ("wardcast", "wardcast_features", "wardcast_models"))
+    code = [code_digest(Path(found.origin).parent) for found in packages if found and found.origin]
+    return digest(version("wardcast"), duckdb.__version__, code)
 
 
 def model_signatures(connection: DuckDBPyConnection, site: Site, run: Run) -> dict[str, str]:
