@@ -5,6 +5,7 @@ import yaml
 
 from wardcast.loading import load_sources
 from wardcast.paths import DBT_PROJECT
+from wardcast.registry import Registry
 from wardcast.settings import default_settings
 from wardcast.site import Site
 
@@ -38,5 +39,6 @@ def load(folder, *tables, connection=None, **settings):
     connection = connection or duckdb.connect(config={"threads": 1})
     nodes = [NODES[table] if isinstance(table, str) else table for table in tables]
     settings = {**default_settings(), "data_path": str(folder), **settings}
+    Registry(connection).prepare([])
     load_sources(connection, Site(folder), settings, nodes)
     return connection

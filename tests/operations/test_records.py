@@ -76,6 +76,10 @@ def test_a_forgotten_patient_is_nowhere_and_no_feed_or_backup_brings_them_back(s
         assert patient not in set(pd.read_parquet(site.published / "icu_risk.parquet").patient_id)
         assert len(query(site, worklist, published=True)) == len(inpatients) - 1
 
+    with duckdb.connect(site.warehouse) as connection:
+        connection.execute(
+            "insert into intermediate.int_drug_names (drug) values (?)", [f"ask {patient}"]
+        )
     wardcast("forget", patient, "--site", site.folder)
     assert_gone()
     site.warehouse.unlink()

@@ -7,14 +7,21 @@ from wardcast.sql import identifier
 
 _DIGESTS = "select digest from registry.forgotten"
 # The columns that can tell whose row it is, best first, each with what its digests start from.
-_PREFIXES = {"patient_id": "", "subject_id": "", "admission_id": "admission:"}
+# MIMIC has names of its own.
+IDENTIFYING = {
+    "patient_id": "",
+    "subject_id": "",
+    "admission_id": "admission:",
+    "hadm_id": "admission:",
+}
+
+
+def digest_of(column: str) -> str:
+    """SQL for the digest under which a column's identifier is forgotten."""
+    return f"sha256('{IDENTIFYING.get(column, '')}' || {identifier(column)})"
 
 
 def forgotten_digests(connection: DuckDBPyConnection) -> list[str]:
-    connection.execute(
-        "create schema if not exists registry; "
-        "create table if not exists registry.forgotten (digest varchar)"
-    )
     return sorted(digest for (digest,) in connection.execute(_DIGESTS).fetchall())
 
 
@@ -24,11 +31,11 @@ def is_forgotten(table: Table, rows: str | None = None) -> str | None:
     Given a query that is cheap to run again, it takes one digest a patient and not one a row.
     """
     declared = {column.name for column in table.columns}
-    name = table.patient_column or next((name for name in _PREFIXES if name in declared), None)
+    name = table.patient_column or next((name for name in IDENTIFYING if name in declared), None)
     if not table.forgets or not name:
         return None
     column = identifier(name)
-    matches = f"sha256('{_PREFIXES.get(name, '')}' || {column}) in ({_DIGESTS})"
+    matches = f"{digest_of(name)} in ({_DIGESTS})"
     if rows:
         matches = f"{column} in (from (select distinct {column} from ({rows})) where {matches})"
     return f"coalesce({matches}, false)"

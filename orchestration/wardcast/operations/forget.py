@@ -4,6 +4,7 @@ import shutil
 
 from duckdb import DuckDBPyConnection
 
+from wardcast.loading.forgotten import IDENTIFYING, digest_of, forgotten_digests
 from wardcast.operations.session import open_warehouse
 from wardcast.publishing.descriptions import commented_tables
 from wardcast.publishing.files import DATABASE
@@ -12,25 +13,30 @@ from wardcast.site import Site
 from wardcast.sql import identifier, literal
 from wardcast.stages.warehouse import Warehouse
 
-# What is hashed, for each column that can tie a row to a patient. MIMIC has names of its own.
-_IDENTIFYING = {
-    "patient_id": "patient_id::varchar",
-    "subject_id": "subject_id::varchar",
-    "admission_id": "'admission:' || admission_id",
-    "hadm_id": "'admission:' || hadm_id",
-}
+# These list words from patients' rows without saying whose. The next run fills them again.
+_FREE_TEXT = (
+    "raw.source_rows",
+    "staging.input_findings",
+    "intermediate.int_findings",
+    "intermediate.int_drug_names",
+    "intermediate.int_drug_routes",
+)
 
 
 def forget(site: Site, patient_id: str) -> int:
     """Returns how many rows of the warehouse were the patient's."""
     with open_warehouse(site) as connection:
-        connection.execute("insert into registry.forgotten values (sha256(?))", [patient_id])
+        connection.execute(
+            f"insert into registry.forgotten select {digest_of('patient_id')} "
+            "from (select ? as patient_id)",
+            [patient_id],
+        )
         # An admission that a correction moved to someone else is theirs, and stays.
         if Warehouse(connection).has_table("staging", "stg_admissions"):
             connection.execute(
                 f"""
                 insert into registry.forgotten
-                select sha256({_IDENTIFYING["admission_id"]}) from staging.stg_admissions
+                select {digest_of("admission_id")} from staging.stg_admissions
                 where admission_id is not null
                 group by admission_id
                 having bool_or(patient_id = $patient)
@@ -38,10 +44,13 @@ def forget(site: Site, patient_id: str) -> int:
                 """,
                 {"patient": patient_id},
             )
-        digests = connection.sql("select distinct digest from registry.forgotten").fetchall()
+        digests = set(forgotten_digests(connection)) - set(site.forgotten())
         with site.forgotten_file.open("a", encoding="utf-8") as file:
-            file.writelines(f"{new}\n" for new in {d for (d,) in digests} - {*site.forgotten()})
+            file.writelines(f"{new}\n" for new in digests)
         deleted = delete_forgotten(connection)
+        for table in _FREE_TEXT:
+            if Warehouse(connection).has_table(*table.split(".")):
+                connection.execute(f"delete from {table}")
         # The record of each file's rows is out of date, so the next run reads the files again.
         connection.execute("drop table if exists loaded.ledger")
         if (site.published / DATABASE).exists():
@@ -58,7 +67,7 @@ def delete_forgotten(
         # Each identifier is hashed once, however many rows have it.
         matches = " or ".join(
             f"{column} in (select {column} from (select distinct {column} from {relation}) "
-            f"where sha256({_IDENTIFYING[column]}) in (from warehouse.registry.forgotten))"
+            f"where {digest_of(column)} in (from warehouse.registry.forgotten))"
             for column in columns
         )
         deleted += connection.execute(f"delete from {relation} where {matches}").fetchall()[0][0]
@@ -75,7 +84,7 @@ def _identifying_tables(
         where database_name = ? and schema_name = coalesce(?, schema_name) and column_name in ?
         group by all
         """,
-        [database, schema, list(_IDENTIFYING)],
+        [database, schema, list(IDENTIFYING)],
     ).fetchall()
     return [(f"{database}.{identifier(s)}.{identifier(t)}", columns) for s, t, columns in found]
 
