@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import ibis
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
+
+from wardcast_features.engines import whole_groups
 
 _KEYS = ("patient_id", "icu_stay_id", "bin_index")
 # About half a million rows a batch, for stays of a week.
@@ -24,16 +27,13 @@ class WarehouseSignals:
     def stays(self, stay_ids: Sequence[str]) -> Iterator[tuple[str, NDArray[np.float32]]]:
         """Yield each stay that has signals, as channels by bins, NaN where nothing is known."""
         ordered, size = sorted(set(stay_ids)), _STAYS_PER_BIN_MINUTE * self.bin_minutes
-        for start in range(0, len(ordered), size):
-            yield from self._batch(ordered[start : start + size])
+        bins = self._signals.select("icu_stay_id", "bin_index", *self.channels)
+        for rows in whole_groups(bins.get_backend(), bins, "icu_stay_id", ordered, size):
+            yield from self._split(rows.select(["_number", "bin_index", *self.channels]), ordered)
 
-    def _batch(self, stay_ids: list[str]) -> Iterator[tuple[str, NDArray[np.float32]]]:
-        wanted = ibis.memtable({"icu_stay_id": stay_ids, "_number": range(len(stay_ids))})
-        rows = (
-            self._signals.join(wanted, "icu_stay_id")
-            .select("_number", "bin_index", *self.channels)
-            .to_pyarrow()
-        )
+    def _split(
+        self, rows: pa.Table, stay_ids: list[str]
+    ) -> Iterator[tuple[str, NDArray[np.float32]]]:
         numbers, bins, *columns = (column.to_numpy() for column in rows.columns)
         values = np.stack(columns)
         order = np.argsort(numbers, kind="stable")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import ibis
 import numpy as np
@@ -18,6 +18,9 @@ from wardcast_features.lookups import latest_readings, scored_features
 from wardcast_features.requests import read_requests
 from wardcast_features.views import TASK_VIEWS, feature_table, labelled_rows
 
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
 
 class TrainingMatrix(NamedTuple):
     """Three frames in one order. `rows` has each row's keys, outcome and fold."""
@@ -28,15 +31,19 @@ class TrainingMatrix(NamedTuple):
 
 
 class FeatureStore:
-    """Reads a site's publication, never its warehouse. Each call sees the newest publication."""
+    """Reads a site's publication, never its warehouse. Each call sees the newest publication.
 
-    def __init__(self, site: str | PathLike[str]) -> None:
+    A Spark site's features are read by `spark`, else by the active session, else by a local one.
+    """
+
+    def __init__(self, site: str | PathLike[str], spark: "SparkSession | None" = None) -> None:
+        self._spark = spark
         self._database = Path(site).expanduser().absolute() / "published" / "wardcast.duckdb"
         self._current_database()
 
     def list_features(self, task: str | None = None) -> pd.DataFrame:
         """The catalog, or one task's part of it, indexed by the name to ask for."""
-        with self._session() as backend:
+        with _closing(self._published()) as backend:
             catalog = _catalog(backend)
         return catalog if task is None else catalog[catalog["task"] == _checked_task(task)]
 
@@ -46,24 +53,23 @@ class FeatureStore:
 
     def table(self, name: str) -> ibis.Table:
         """A table of the features schema, for Ibis queries. It stays on today's publication."""
-        backend = self._connect()
-        tables = backend.table("tables", database="information_schema")
-        names = sorted(tables.filter(_.table_schema == "features")["table_name"].to_list())
+        with _closing(self._published()) as backend:
+            names = sorted(_spark_locations(backend) or _table_names(backend))
         if name not in names:
             raise FeatureStoreError(f"There is no table {name!r}. Choose from: {', '.join(names)}.")
-        return feature_table(backend, name)
+        return feature_table(self._connect(), name)
 
     def historical_features(
         self, requests: pd.DataFrame, features: str | Iterable[str]
     ) -> pd.DataFrame:
         """The requests, with each feature as it was known at `event_timestamp` for `patient_id`."""
         frame = requests.to_pandas() if hasattr(requests, "to_pandas") else pd.DataFrame(requests)
-        with self._session() as backend:
+        with _closing(self._connect()) as backend:
             return _with_features(backend, frame, features)
 
     def latest_features(self, features: str | Iterable[str]) -> pd.DataFrame:
         """One row per patient now in hospital, with each feature at the data's latest moment."""
-        with self._session() as backend:
+        with _closing(self._connect()) as backend:
             stays = feature_table(backend, "stays")
             current = stays.filter(_.task == "cdi", _.outcome_ended_at.isnull())
             requests = current.cross_join(backend.table("site", database="marts")).select(
@@ -79,7 +85,7 @@ class FeatureStore:
         views = TASK_VIEWS[_checked_task(task)].feature_sets
         if split not in ("train", "test"):
             raise FeatureStoreError(f"There is no split {split!r}. Choose train or test.")
-        with self._session() as backend:
+        with _closing(self._connect()) as backend:
             catalog = _catalog(backend)
             chosen = catalog[catalog["task"] == task].set_index("feature", drop=False)
             if features is None:
@@ -104,16 +110,38 @@ class FeatureStore:
         # DuckDB shares open databases by path, so the link itself could lead to an old one.
         return self._database.resolve()
 
-    def _connect(self) -> SQLBackend:
+    def _published(self) -> SQLBackend:
         return ibis.duckdb.connect(self._current_database(), read_only=True)
 
-    @contextmanager
-    def _session(self) -> Iterator[SQLBackend]:
-        backend = self._connect()
-        try:
-            yield backend
-        finally:
-            backend.disconnect()
+    def _connect(self) -> SQLBackend:
+        """The engine that holds the publication's features."""
+        backend = self._published()
+        if not (locations := _spark_locations(backend)):
+            return backend
+        from wardcast_features.published_spark import PublishedSpark
+
+        with _closing(backend):
+            site = backend.to_pyarrow(backend.table("site", database="marts"))
+        return PublishedSpark().of(self._spark, locations, site)
+
+
+@contextmanager
+def _closing(backend: SQLBackend) -> Iterator[SQLBackend]:
+    try:
+        yield backend
+    finally:
+        backend.disconnect()
+
+
+def _table_names(published: SQLBackend) -> list[str]:
+    query = "select table_name from duckdb_tables() where schema_name = 'features'"
+    return [name for (name,) in published.con.sql(query).fetchall()]
+
+
+def _spark_locations(published: SQLBackend) -> dict[str, str]:
+    if "spark_tables" not in _table_names(published):
+        return {}
+    return dict(published.con.sql("select name, location from features.spark_tables").fetchall())
 
 
 def _checked_task(task: str) -> str:

@@ -12,6 +12,8 @@ from ibis import _
 from ibis.backends.sql import SQLBackend
 from numpy.typing import NDArray
 
+from wardcast_features.engines import batches, registered
+
 _BATCH_VALUES = 2_000_000
 _KEYS = {
     "patient_id",
@@ -36,6 +38,14 @@ def feature_table(backend: SQLBackend, name: str) -> ibis.Table:
 
 
 class FeatureView(Protocol):
+    @property
+    def table(self) -> str:
+        """The table of the features schema that it reads."""
+
+    @property
+    def stay_column(self) -> str:
+        """That table's name for `stay_id`."""
+
     def columns(self, backend: SQLBackend) -> list[str]:
         """The names of the view's features."""
 
@@ -47,12 +57,6 @@ class FeatureView(Protocol):
         dtype: str = "float32",
     ) -> pd.DataFrame:
         """Features (all, unless named) for rows of `stay_id` and `scored_at`, in their order."""
-
-
-def registered(backend: SQLBackend, name: str, columns: Mapping[str, object]) -> ibis.Table:
-    table = pa.table(columns)
-    backend.con.register(name, table)
-    return ibis.table(ibis.Schema.from_pyarrow(table.schema), name)
 
 
 def _matching(
@@ -74,9 +78,7 @@ def _blocks(
 ) -> Iterator[tuple[tuple[NDArray[np.int64], ...], NDArray[np.floating]]]:
     """Stream the keys and a matrix of the named columns, so that no result is held twice."""
     selected = found.select(*keys, *(found[name].cast(dtype).name(name) for name in names))
-    # Ibis 12 streams through a method that DuckDB 2 no longer has.
-    result = backend.con.sql(backend.compile(selected))
-    for batch in result.to_arrow_reader(_BATCH_VALUES // len(names)):
+    for batch in batches(backend, selected, _BATCH_VALUES // len(names)):
         values = batch.select(list(names)).to_tensor(null_to_nan=True).to_numpy()
         yield tuple(batch[key].to_numpy() for key in keys), values
 
@@ -118,6 +120,7 @@ class LongView:
 
     table: str
     without_readings: Mapping[str, float] = field(default_factory=dict)
+    stay_column: str = "admission_id"
 
     def columns(self, backend: SQLBackend) -> list[str]:
         concepts = backend.to_pyarrow(feature_table(backend, "concepts")["concept"]).to_pylist()
@@ -137,7 +140,7 @@ class LongView:
         numbered = {"concept": concepts, "_concept": np.arange(len(concepts))}
         numbers = registered(backend, "wardcast_concepts", numbered)
         table = feature_table(backend, self.table).join(numbers, "concept")
-        found = _matching(backend, table, "admission_id", "scored_at", rows)
+        found = _matching(backend, table, self.stay_column, "scored_at", rows)
 
         # One concept's columns lie together, so each long row is one short copy.
         matrix = np.empty((len(rows), len(concepts), len(measures)), dtype)
@@ -213,10 +216,13 @@ TASK_VIEWS = {
 }
 
 
-def labelled_rows(backend: SQLBackend, task: str, split: str) -> pd.DataFrame:
+def labelled_table(backend: SQLBackend, task: str, split: str) -> ibis.Table:
     """The rows of one split (`train` or `test`) that may be learnt from or judged, with `fold`."""
     splits = feature_table(backend, "patient_splits").filter(_.split == split)
     rows = TASK_VIEWS[task].rows(backend).filter(_.is_labelled).join(splits, "patient_id")
     rows = rows.filter(_.trains_before.isnull() | (_.scored_at < _.trains_before))
-    rows = rows.drop("is_labelled", "split", "trains_before")
-    return backend.to_pandas(rows.order_by("stay_id", "time"))
+    return rows.drop("is_labelled", "split", "trains_before")
+
+
+def labelled_rows(backend: SQLBackend, task: str, split: str) -> pd.DataFrame:
+    return backend.to_pandas(labelled_table(backend, task, split).order_by("stay_id", "time"))

@@ -6,7 +6,7 @@ import click
 
 from wardcast.commands.models import models
 from wardcast.commands.records import backup, forget, restore
-from wardcast.commands.sites import check, demo, init, relink
+from wardcast.commands.sites import check, demo, init, relink, run
 from wardcast.errors import WardcastError
 
 
@@ -19,7 +19,7 @@ class _PlainErrors(click.Group):
 
 
 @click.group(
-    cls=_PlainErrors, commands=[init, demo, check, relink, models, backup, restore, forget]
+    cls=_PlainErrors, commands=[init, run, demo, check, relink, models, backup, restore, forget]
 )
 @click.version_option(package_name="wardcast")
 def main() -> None:

@@ -26,18 +26,22 @@ class _ToDbtLog(logging.Handler):
         AdapterLogger("wardcast").info("{}", record.getMessage())
 
 
+def log_to_dbt() -> None:
+    log = logging.getLogger("wardcast")
+    log.setLevel(logging.INFO)
+    log.handlers, log.propagate = [_ToDbtLog()], False
+
+
 class Plugin(BasePlugin):
     _lock: BaseFileLock | None = None
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         # Everything that a run writes holds patient data.
         os.umask(0o077)
-        log = logging.getLogger("wardcast")
-        log.setLevel(logging.INFO)
-        log.handlers, log.propagate = [_ToDbtLog()], False
+        log_to_dbt()
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
-        with _as_dbt_error():
+        with as_dbt_error():
             self._site = Site.at(Path(creds.path).parent)
             self._lock = self._lock or self._site.lock()
 
@@ -47,12 +51,12 @@ class Plugin(BasePlugin):
     def store(self, target_config: TargetConfig) -> None:
         assert target_config.location
         step = {"start": start_run, "finish": finish_run}[target_config.location.format]
-        with _as_dbt_error(), self._connection.cursor() as connection:
+        with as_dbt_error(), self._connection.cursor() as connection:
             step(connection, self._site, Run(**target_config.config))
 
 
 @contextmanager
-def _as_dbt_error() -> Iterator[None]:
+def as_dbt_error() -> Iterator[None]:
     try:
         yield
     except (WardcastError, OSError, IOException) as error:

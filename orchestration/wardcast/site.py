@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,9 @@ class Site:
         return cls(folder.resolve())
 
     @classmethod
-    def create(cls, folder: Path, source: str, data: Path, settings: Settings) -> "Site":
+    def create(
+        cls, folder: Path, source: str, data: Path, settings: Settings, engine: str = "duckdb"
+    ) -> "Site":
         given = {"source": source, "data_path": data, **settings}
         site_vars = {
             name: _path_var(value) if isinstance(value, Path) else value
@@ -34,15 +37,20 @@ class Site:
         check_settings(site_vars)
         if not data.exists():
             raise WardcastError(f"There is no data at {data}.")
-        template = PACKAGE / "site_template"
-        for name in [*(entry.name for entry in template.iterdir()), "warehouse.duckdb"]:
+        templates = [PACKAGE / "site_template"]
+        if engine == "spark":
+            check_spark_can_run(site_vars)
+            templates.append(PACKAGE / "spark" / "site_template")
+        names = [entry.name for template in templates for entry in template.iterdir()]
+        for name in [*names, "warehouse.duckdb"]:
             if (folder / name).exists():
                 raise WardcastError(
                     f"{folder} already holds {name}. Choose a new folder, or change an existing "
                     "site's settings in its dbt_project.yml."
                 )
         site = cls(folder.resolve())
-        shutil.copytree(template, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+        for template in templates:
+            shutil.copytree(template, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
         folder.chmod(0o700)
         site.dictionaries.mkdir(exist_ok=True)
         with (folder / "dbt_project.yml").open("a", encoding="utf-8") as project:
@@ -53,6 +61,14 @@ class Site:
     @property
     def warehouse(self) -> Path:
         return self.folder / "warehouse.duckdb"
+
+    @property
+    def spark_file(self) -> Path:
+        return self.folder / "spark.yml"
+
+    @property
+    def is_on_spark(self) -> bool:
+        return self.spark_file.exists()
 
     @property
     def published(self) -> Path:
@@ -111,6 +127,16 @@ class Site:
         for name in self.own_vars().keys() - default_settings().keys():
             if nearest := nearest_setting(name, cutoff=0.85):
                 raise WardcastError(f"There is no setting called {name}. Did you mean {nearest}?")
+
+
+def check_spark_can_run(settings: Settings) -> None:
+    if not (find_spec("pyspark") and find_spec("dbt.adapters.spark")):
+        raise WardcastError("Spark is not installed. Install wardcast with its extra: .[spark]")
+    if settings["source"] != "contract" or settings.get("monitor_path"):
+        raise WardcastError(
+            "A Spark site reads the contract's tables. The other sources, and monitor_path, need "
+            "a DuckDB site."
+        )
 
 
 def _path_var(path: Path) -> str:

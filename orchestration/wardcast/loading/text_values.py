@@ -20,22 +20,24 @@ _GROUPED = r"[1-9]\d{{0,2}}(\{mark}\d{{3}})+"
 POINT_NUMBER = rf"[+-]?(\d*|{_GROUPED.format(mark=',')})(\.\d*)?([eE][+-]?\d+)?"
 COMMA_NUMBER = rf"[+-]?(\d*|{_GROUPED.format(mark='.')})(,\d*)?([eE][+-]?\d+)?"
 
-_YES = "'true', 't', 'yes', 'y', '1', '1.0', '1,0'"
-_NO = "'false', 'f', 'no', 'n', '0', '0.0', '0,0'"
+YES = ("true", "t", "yes", "y", "1", "1.0", "1,0")
+NO = ("false", "f", "no", "n", "0", "0.0", "0,0")
 _NULLS = ("", "NULL", "null", "Null", r"\N")
 _NOT_AVAILABLE = ("NaN", "NA", "N/A", "n/a", "#N/A", "<NA>", "nan")
 
 
+def words_for_nothing(column: Column) -> tuple[str, ...]:
+    if column.kind != "text":
+        return (*_NOT_AVAILABLE, *_NULLS, "None", "NaT", "-")
+    if column.is_verbatim:
+        return ("",)
+    # Where a value must be given, NA is one: sodium, or the name of a ward.
+    return _NULLS if column.required else _NULLS + _NOT_AVAILABLE
+
+
 def cleaned(text: str, column: Column) -> str:
     """Trimmed, and null if it is a word for nothing. Few values need either, and both are slow."""
-    words: tuple[str, ...] = _NULLS
-    if column.kind != "text":
-        words = (*_NOT_AVAILABLE, *_NULLS, "None", "NaT", "-")
-    elif column.is_verbatim:
-        words = ("",)
-    elif not column.required:
-        # Where a value must be given, NA is one: sodium, or the name of a ward.
-        words += _NOT_AVAILABLE
+    words = words_for_nothing(column)
     listed = f"[{', '.join(map(literal, words))}]"
     is_padded = " or ".join(
         f"{test}({text}, chr({space}))" for test in ("prefix", "suffix") for space in (32, 160)
@@ -120,4 +122,4 @@ def number_from(text: str, mark: str | None) -> str:
 
 def boolean_from(text: str) -> str:
     word = f"lower({text})"
-    return f"case when {word} in ({_YES}) then true when {word} in ({_NO}) then false end"
+    return f"case when {word} in {YES} then true when {word} in {NO} then false end"

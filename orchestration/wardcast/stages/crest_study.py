@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 from ibis import _
 
 from wardcast.stages.cohorts import feature_names, read_cohort
+from wardcast.stages.engine import Session
 from wardcast.stages.warehouse import Warehouse, typed_table
 from wardcast.tasks import get_task
 from wardcast_models.cohort import UNSEEN, Cohort
@@ -31,7 +31,7 @@ _RESULTS = {
 }
 
 
-def study_results(session: DuckDBPyConnection) -> pa.Table:
+def study_results(session: Session) -> pa.Table:
     """All of the study's tables in one. It is empty if the study is off or has too few cases."""
     warehouse = Warehouse(session)
     results = {"": pd.DataFrame()}

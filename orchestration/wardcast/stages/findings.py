@@ -2,17 +2,14 @@
 
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 
-from wardcast.registry import Registry
-from wardcast.stages.warehouse import typed_table
+from wardcast.stages.engine import Session
+from wardcast.stages.warehouse import Warehouse, typed_table
 
 
-def stored_findings(
-    session: DuckDBPyConnection, task: str, table: str, columns: pa.Schema
-) -> pa.Table:
+def stored_findings(session: Session, task: str, table: str, columns: pa.Schema) -> pa.Table:
     """One of the models' `tables()`, after `model` and `model_version`. Empty if none has it."""
-    registry = Registry(session)
+    registry = Warehouse(session).registry
     frames = [pd.DataFrame()]
     if version := registry.active(task):
         frames += [

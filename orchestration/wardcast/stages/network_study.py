@@ -5,10 +5,10 @@ import logging
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 from ibis import _
 
 from wardcast.stages.cohorts import SCORING_COLUMNS, for_scoring, read_cohort, training_rows
+from wardcast.stages.engine import Session
 from wardcast.stages.findings import stored_findings
 from wardcast.stages.warehouse import Warehouse, typed_table
 from wardcast.tasks.icu import TASK
@@ -37,7 +37,7 @@ _EXAMPLES = {
 }
 
 
-def salient_classes(session: DuckDBPyConnection) -> pa.Table:
+def salient_classes(session: Session) -> pa.Table:
     """The class table of the network in use and, in the study, those of the single days."""
     warehouse = Warehouse(session)
     in_use = stored_findings(session, TASK.name, "salient_classes", CLASS_COLUMNS).to_pandas()
@@ -47,7 +47,7 @@ def salient_classes(session: DuckDBPyConnection) -> pa.Table:
     return pa.concat_tables(typed_table(table, _CLASSES) for table in tables)
 
 
-def comparison(session: DuckDBPyConnection) -> pa.Table:
+def comparison(session: Session) -> pa.Table:
     warehouse, table = Warehouse(session), pd.DataFrame()
     if cohort := _study_cohort(warehouse):
         try:
@@ -63,7 +63,7 @@ def _study_cohort(warehouse: Warehouse) -> Cohort | None:
     return read_cohort(warehouse, TASK, training_rows(warehouse, TASK), features={})
 
 
-def example_maps(session: DuckDBPyConnection) -> pa.Table:
+def example_maps(session: Session) -> pa.Table:
     """The maps of the highest scores that an infection followed, and that none followed."""
     warehouse, frames = Warehouse(session), []
     version = warehouse.scoring_version(TASK.name)

@@ -1,15 +1,17 @@
 """Scoring a task's rows with the version in use."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import ibis
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection, DuckDBPyRelation
+from duckdb import DuckDBPyRelation
 
 from wardcast.registry import Version
 from wardcast.sql import literal
 from wardcast.stages.cohorts import SCORING_COLUMNS
+from wardcast.stages.engine import Session
 from wardcast.stages.reasons import REASONS, leading_reasons
 from wardcast.stages.stored_models import StoredModels
 from wardcast.stages.warehouse import Warehouse, typed_table
@@ -17,29 +19,47 @@ from wardcast.tasks import get_task
 from wardcast.tasks.task import Task
 from wardcast_features.views import TASK_VIEWS
 
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
 _BATCH_ROWS = 40_000
 
 
-def score_rows(session: DuckDBPyConnection, task_name: str) -> pa.Table | DuckDBPyRelation:
-    """One row per scoring time and trained model. Only changed patients are scored again."""
+def score_rows(session: Session, task_name: str) -> "pa.Table | DuckDBPyRelation | DataFrame":
+    """One row per scoring time and trained model."""
     warehouse, task = Warehouse(session), get_task(task_name)
-    schema = _schema(task)
     version = warehouse.scoring_version(task.name)
     if not version:
-        return schema.empty_table()
+        return score_schema(task).empty_table()
     rows = TASK_VIEWS[task.name].rows(warehouse.backend).select(SCORING_COLUMNS)
+    if warehouse.engine.is_distributed:
+        from wardcast.spark.scoring import score_on_executors
+
+        return score_on_executors(warehouse, task, version, rows)
+    return _score_changed_patients(warehouse, task, version, rows)
+
+
+def score_table(stored: StoredModels, rows: pd.DataFrame) -> pa.Table:
+    """The scores of some rows, which are in order of stay and time."""
+    schema = score_schema(stored.task)
+    scored = (scores for batch in _batches(rows) for scores in _score(stored, batch))
+    return pa.concat_tables(typed_table(scores, schema) for scores in scored)
+
+
+def _score_changed_patients(
+    warehouse: Warehouse, task: Task, version: Version, rows: ibis.Table
+) -> DuckDBPyRelation:
     rows = rows.join(_fingerprints(warehouse, task, version), "patient_id")
     kept = _still_right(warehouse, task, rows)
     if kept is not None:
         rows = rows.anti_join(kept.select("patient_id").distinct(), "patient_id")
     due = rows.order_by("stay_id", "time").execute()
-    scored = [schema.empty_table()]
+    scored = score_schema(task).empty_table()
     if len(due):
-        stored = StoredModels.load(warehouse, task, version)
-        for batch in _batches(due):
-            scored += [typed_table(scores, schema) for scores in _score(stored, batch)]
-    new = session.from_arrow(pa.concat_tables(scored))
-    return new if kept is None else session.sql(kept.compile()).union(new)
+        scored = score_table(StoredModels.load(warehouse, task, version), due)
+    connection = warehouse.engine.connection
+    new = connection.from_arrow(scored)
+    return new if kept is None else connection.sql(kept.compile()).union(new)
 
 
 def _plan(warehouse: Warehouse, task: Task) -> pd.Series:
@@ -71,13 +91,13 @@ def _still_right(warehouse: Warehouse, task: Task, rows: ibis.Table) -> ibis.Tab
     if _plan(warehouse, task)["is_stale"] or not warehouse.has_table("learning", name):
         return None
     stored = warehouse.table("learning", name)
-    if stored.columns != tuple(_schema(task).names):
+    if stored.columns != tuple(score_schema(task).names):
         return None
     current = rows.select("patient_id", "_fingerprint").distinct()
     return stored.semi_join(current, ["patient_id", "_fingerprint"])
 
 
-def _schema(task: Task) -> pa.Schema:
+def score_schema(task: Task) -> pa.Schema:
     columns = {
         "patient_id": pa.string(),
         "stay_id": pa.string(),

@@ -24,12 +24,8 @@ class StoredModels:
 
     @classmethod
     def load(cls, warehouse: Warehouse, task: Task, version: Version) -> "StoredModels":
-        registry = warehouse.registry
-        models = {
-            name: task.listed(name).learner.from_files(registry.files(version.name, name))
-            for name in version.trained_models
-        }
-        return cls(warehouse, task, version, models, registry.folds(version.name))
+        models = models_from(task, stored_files(warehouse, version))
+        return cls(warehouse, task, version, models, warehouse.registry.folds(version.name))
 
     def score(self, rows: pd.DataFrame) -> tuple[Cohort, dict[str, pd.DataFrame]]:
         """The rows' cohort, and each model's prediction for it."""
@@ -49,6 +45,14 @@ class StoredModels:
                 prediction = prediction.assign(risk=risk)
             predictions[name] = prediction
         return cohort, predictions
+
+
+def stored_files(warehouse: Warehouse, version: Version) -> dict[str, dict[str, bytes]]:
+    return {name: warehouse.registry.files(version.name, name) for name in version.trained_models}
+
+
+def models_from(task: Task, files: dict[str, dict[str, bytes]]) -> dict[str, RiskModel]:
+    return {name: task.listed(name).learner.from_files(own) for name, own in files.items()}
 
 
 def checked_prediction(task: Task, name: str, model: RiskModel, cohort: Cohort) -> pd.DataFrame:

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 
 from wardcast.errors import WardcastError
 from wardcast.registry import Version, as_finding_files
@@ -19,6 +18,7 @@ from wardcast.stages.cohorts import (
     training_rows,
 )
 from wardcast.stages.definitions import meanings, why_unusable
+from wardcast.stages.engine import Session
 from wardcast.stages.stored_models import StoredModels, checked_prediction
 from wardcast.stages.warehouse import Warehouse, typed_table
 from wardcast.tasks import get_task
@@ -39,7 +39,7 @@ _STATUS = {
 }
 
 
-def train_if_needed(session: DuckDBPyConnection, task_name: str) -> pa.Table:
+def train_if_needed(session: Session, task_name: str) -> pa.Table:
     """Leave the task with a usable version if its data allows, and say where each model stands."""
     warehouse, task = Warehouse(session), get_task(task_name)
     active = warehouse.registry.active(task.name)

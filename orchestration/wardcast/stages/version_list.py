@@ -1,11 +1,10 @@
 """The registry's versions, as a table to publish."""
 
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 
 from wardcast.operations.versions import describe_versions
-from wardcast.registry import Registry
-from wardcast.stages.warehouse import typed_table
+from wardcast.stages.engine import Session
+from wardcast.stages.warehouse import Warehouse, typed_table
 
 _COLUMNS = {
     "task": pa.string(),
@@ -27,5 +26,5 @@ _COLUMNS = {
 }
 
 
-def model_versions(session: DuckDBPyConnection) -> pa.Table:
-    return typed_table(describe_versions(Registry(session)), _COLUMNS)
+def model_versions(session: Session) -> pa.Table:
+    return typed_table(describe_versions(Warehouse(session).registry), _COLUMNS)

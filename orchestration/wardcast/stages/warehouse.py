@@ -7,25 +7,23 @@ from functools import cached_property
 import ibis
 import pandas as pd
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
 
 from wardcast.registry import Registry, Version
 from wardcast.settings import Settings
+from wardcast.stages.engine import Engine, Session
 
 
 class Warehouse:
-    def __init__(self, session: DuckDBPyConnection) -> None:
-        self.session = session
-        self.backend = ibis.duckdb.from_connection(session)
-        self.registry = Registry(session)
+    def __init__(self, session: Session) -> None:
+        self.engine = session if isinstance(session, Engine) else Engine(session)
+        self.backend = self.engine.backend
+        self.registry = Registry(self.engine.connection)
 
     def table(self, schema: str, name: str) -> ibis.Table:
-        return self.backend.table(name, database=schema)
+        return self.engine.table(schema, name)
 
     def has_table(self, schema: str, name: str) -> bool:
-        # Ibis 12 lists tables through a method that DuckDB 2 no longer has.
-        query = "from duckdb_tables() where schema_name = ? and table_name = ?"
-        return bool(self.session.execute(query, [schema, name]).fetchall())
+        return self.engine.has_table(schema, name)
 
     @cached_property
     def settings(self) -> Settings:
