@@ -1,5 +1,5 @@
-{# On Spark a SQL model is a Parquet table, built whole in every run. #}
-{% materialization refreshed, adapter='spark' %}
+{# On Spark a model is a Parquet table, built whole in every run. #}
+{% materialization refreshed, adapter='spark', supported_languages=['sql', 'python'] %}
     {%- set table = this.incorporate(type='table') -%}
     {%- set existing = load_cached_relation(this) -%}
 
@@ -9,9 +9,10 @@
     {%- endfor -%}
 
     {%- do adapter.drop_relation(existing) if existing -%}
-    {%- call statement('main') -%}
-        create table {{ table }} using parquet as
-        {{ compiled_code }}
+    {#- The adapter writes what a Python model returns. -#}
+    {%- call statement('main', language=model.language) -%}
+        {%- if model.language == 'sql' %}create table {{ table }} using parquet as{% endif %}
+{{ compiled_code }}
     {%- endcall -%}
 
     {{ run_hooks(post_hooks) }}

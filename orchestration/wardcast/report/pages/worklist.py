@@ -65,19 +65,19 @@ _VITALS = """
 with entries as (
     select distinct icu_stay_id,
         landmark_at - to_minutes(round(60 * landmark_hour)::bigint) as entry
-    from features.icu_scoring_rows
+    from features.{part}icu_scoring_rows
     semi join marts.worklist using (icu_stay_id)
 ),
 bins as (
     unpivot (
-        select * exclude (patient_id) from features.icu_signals
+        select * exclude (patient_id) from features.{part}icu_signals
         semi join marts.worklist using (icu_stay_id)
     )
     on columns(* exclude (icu_stay_id, bin_index)) into name concept value value
 ),
 readings as (
     select admission_id, concept, value, date_diff('minute', observed_at, as_of) as ago
-    from features.concept_values
+    from features.{part}concept_values
     join marts.worklist using (patient_id)
     where observed_at >= admitted_at and concept in $signs
     union all
@@ -124,7 +124,10 @@ def contents(published: Published) -> dict[str, Any]:
     }
     for row in published.rows(_RISKS, **_RISK_DAYS):
         details[row.pop("admission_id")]["risks"][row.pop("task")] = row
-    for row in published.rows(_VITALS, signs=list(_VITAL_SIGNS), minutes=minutes, step=step):
+    # A Spark site publishes these tables only for the patients who are in hospital.
+    is_partial = published.first("from duckdb_tables() where table_name = 'current_icu_signals'")
+    vitals = _VITALS.format(part="current_" if is_partial else "")
+    for row in published.rows(vitals, signs=list(_VITAL_SIGNS), minutes=minutes, step=step):
         details[row.pop("admission_id")]["vitals"][row.pop("concept")] = row
     for row in published.rows(_SALIENT):
         details[row.pop("admission_id")]["salient"] = row
