@@ -1,58 +1,17 @@
 """A day's refresh against a full one with the same stored models, on a simulated hospital."""
 
 import argparse
-import json
 import shutil
-import subprocess
 import tempfile
-import time
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from wardcast.dbt_runner import run_dbt
-from wardcast.operations.backup import back_up, restore
+from benchmarks.dbt_runs import timed_run
+from benchmarks.simulated_site import trained_elsewhere
+from wardcast.operations.backup import restore
 from wardcast.simulator import CALENDAR_END, Hospital, cut_feed, simulate
 from wardcast.site import Site
-
-_SMALL = {"admissions": 1500, "seed": 1, "icu_share": 0.7, "cdi_rate_ratio": 15}
-
-
-def timed_run(site: Site, *arguments: str) -> pd.Series:
-    """Seconds by part of one `dbt run`, with each model's own under its name."""
-    start = time.perf_counter()
-    result = run_dbt(site, "run", *arguments, stdout=subprocess.PIPE)
-    whole = time.perf_counter() - start
-    if result.returncode:
-        raise SystemExit(result.stdout[-3000:])
-    target = site.folder / "target"
-    nodes = json.loads((target / "manifest.json").read_text())["nodes"]
-    seconds = {}
-    for outcome in json.loads((target / "run_results.json").read_text())["results"]:
-        node = nodes[outcome["unique_id"]]
-        seconds[_part(node), node["name"]] = outcome["execution_time"]
-    seconds["dbt's start-up", ""] = whole - sum(seconds.values())
-    return pd.Series(seconds)
-
-
-def _part(node: dict) -> str:
-    if "on-run-end" in node["tags"]:
-        return "publishing"
-    is_score = node["name"].endswith(("_models", "_risk", "_scores")) or "scoring" in node["name"]
-    is_label = "labels" in node["fqn"]
-    if node["schema"] in ("marts", "learning") and not (is_score or is_label):
-        return "evidence, alerts and rates"
-    return "labels, features and scores"
-
-
-def trained_elsewhere(folder: Path, hospital: Hospital) -> Path:
-    """A backup with models of a small hospital, since training is not what is timed."""
-    simulate(folder / "data", replace(hospital, **_SMALL))
-    site = Site.create(folder / "site", "contract", folder / "data", {})
-    timed_run(site, "--select", "+icu_models", "+cdi_models")
-    back_up(site, folder / "models.zip")
-    return folder / "models.zip"
 
 
 def measure(folder: Path, hospital: Hospital) -> pd.DataFrame:
@@ -65,7 +24,7 @@ def measure(folder: Path, hospital: Hospital) -> pd.DataFrame:
     shutil.copytree(folder / "today", folder / "feed", dirs_exist_ok=True)
     runs["one more day"] = timed_run(site)
     runs["nothing new"] = timed_run(site)
-    return pd.DataFrame(runs)
+    return pd.DataFrame({name: run.parts for name, run in runs.items()})
 
 
 def main() -> None:

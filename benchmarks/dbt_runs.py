@@ -1,0 +1,54 @@
+"""Timing one `dbt run` as a user starts it."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+
+import pandas as pd
+
+from wardcast.dbt_runner import dbt_command
+from wardcast.site import Site
+
+FEATURES = ("--exclude", "tag:learning")
+# Linux counts peak memory in KiB, and macOS in bytes.
+_RSS_PER_GIB = 2**30 if sys.platform == "darwin" else 2**20
+
+
+@dataclass(frozen=True)
+class TimedRun:
+    seconds: float
+    peak_gib: float
+    # By part of the work and model.
+    parts: pd.Series
+
+
+def timed_run(site: Site, *arguments: str) -> TimedRun:
+    start = time.perf_counter()
+    command = dbt_command(site, "run", *arguments)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    whole = time.perf_counter() - start
+    if status:
+        raise SystemExit(output[-3000:])
+    target = site.folder / "target"
+    nodes = json.loads((target / "manifest.json").read_text())["nodes"]
+    seconds = {}
+    for outcome in json.loads((target / "run_results.json").read_text())["results"]:
+        node = nodes[outcome["unique_id"]]
+        seconds[_part(node), node["name"]] = outcome["execution_time"]
+    seconds["dbt's start-up", ""] = whole - sum(seconds.values())
+    return TimedRun(whole, usage.ru_maxrss / _RSS_PER_GIB, pd.Series(seconds))
+
+
+def _part(node: dict) -> str:
+    if "on-run-end" in node["tags"]:
+        return "publishing"
+    is_score = node["name"].endswith(("_models", "_risk", "_scores")) or "scoring" in node["name"]
+    is_label = "labels" in node["fqn"]
+    if node["schema"] in ("marts", "learning") and not (is_score or is_label):
+        return "evidence, alerts and rates"
+    return "labels, features and scores"
