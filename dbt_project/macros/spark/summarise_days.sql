@@ -8,7 +8,7 @@
                 row_number() over in_order as place,
                 nullif({{ wardcast.exact('value') }} - lag({{ wardcast.exact('value') }}) over in_order, 0) as change
             from {{ readings }}
-            window in_order as (partition by series, day order by known_at, observed_at, value)
+            window in_order as (partition by series, day order by moment, delay desc, value)
         ),
 
         directed as (
@@ -29,8 +29,8 @@
             max(value) as max_value,
             min(known_at) as first_at,
             max(known_at) as last_at,
-            min_by(known_at, struct(value, place)) as min_at,
-            max_by(known_at, struct(value, -place)) as max_at,
+            min_by(known_at, struct(amount, place)) as min_at,
+            max_by(known_at, struct(amount, -place)) as max_at,
             min_by(amount, place) as first_amount,
             max_by(amount, place) as last_amount,
             min_by(sign(change), place) filter (where change is not null) as first_direction,

@@ -1,10 +1,13 @@
 -- One row per admission, concept and day with a reading: the series as it stood at that day's end.
 -- Each day is reduced once and then accumulated, so work is linear in the length of stay.
+{% set day_length = 24 * 3600 * 1000000 %}
 
 -- Series are sorted and grouped by a number, which takes half the time that their names would.
 with stays as {{ computed('once') }} (
     select
         *,
+        {{ microseconds('first_midnight') }} as starts_at,
+        {{ start_of_day('last_scored_day') }} as last_scored_at,
         row_number() over (order by admission_id) as stay_number
     from {{ ref('int_cdi_stays') }}
 ),
@@ -23,14 +26,14 @@ readings as (
         measured.value,
         measured.observed_at,
         measured.known_at,
-        {{ day_from_midnight('stays.first_midnight', 'measured.known_at') }} as day,
-        stays.last_scored_day
+        {{ microseconds('measured.known_at') }} - stays.starts_at as elapsed
     from {{ ref('concept_values') }} as measured
     inner join stays
         on
             measured.patient_id = stays.patient_id
             and measured.observed_at > stays.events_after
             and measured.observed_at <= stays.events_until
+            and measured.known_at <= stays.last_scored_at
     union all
     select
         stays.stay_number,
@@ -38,22 +41,25 @@ readings as (
         flags.value,
         flags.known_at as observed_at,
         flags.known_at,
-        {{ day_from_midnight('stays.first_midnight', 'flags.known_at') }} as day,
-        stays.last_scored_day
+        {{ microseconds('flags.known_at') }} - stays.starts_at as elapsed
     from {{ ref('int_cdi_daily_flags') }} as flags
     inner join stays on flags.admission_id = stays.admission_id
 ),
 
+-- A day includes the midnight that ends it.
 numbered as ( -- noqa: ST03
     select
         readings.value,
-        readings.observed_at,
         readings.known_at,
-        readings.day,
-        readings.stay_number * 65536 + concepts.concept_number as series
+        readings.stay_number * 65536 + concepts.concept_number as series,
+        cast(ceil(readings.elapsed / {{ day_length }}) as integer) as day,
+        readings.elapsed - (day - 1) * {{ day_length }} as moment,
+        cast(floor(
+            ({{ microseconds('readings.known_at') }} - {{ microseconds('readings.observed_at') }})
+            / 1000000
+        ) as bigint) as delay
     from readings
     inner join concepts on readings.concept = concepts.concept
-    where readings.day < readings.last_scored_day
 ),
 
 overnight as (
@@ -89,9 +95,10 @@ days as (
 accumulated as (
     select
         series,
-        day,
         lead(day) over by_day as next_day,
-        {% for back in range(5) %}
+        day as day_0,
+        mean as mean_0,
+        {% for back in range(1, 5) %}
             lag(day, {{ back }}) over by_day as day_{{ back }},
             lag(mean, {{ back }}) over by_day as mean_{{ back }},
         {% endfor %}
@@ -138,7 +145,7 @@ select
     concepts.concept,
     stays.admitted_at,
     stays.first_midnight,
-    greatest(accumulated.day + 1, 2) as first_scored_day,
+    greatest(accumulated.day_0 + 1, 2) as first_scored_day,
     least(accumulated.next_day, stays.last_scored_day) as last_scored_day,
     {% for back in range(5) %}
         accumulated.day_{{ back }},
