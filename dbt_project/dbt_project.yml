@@ -31,8 +31,13 @@ models:
       +schema: intermediate
       int_icu_care: *per_patient
       int_icu_latest_values: *per_patient
+      int_icu_monitor_hours: *per_patient
+      int_icu_reading_blocks: *per_patient
       int_icu_readings_by_window: *per_patient
       int_icu_vital_means: *per_patient
+      int_unit_stays: *per_patient
+      labels:
+        int_census_days: *per_patient
       drugs:
         int_drug_orders: *per_patient
         int_icu_antimicrobial_exposure: *per_patient
@@ -48,23 +53,30 @@ models:
         int_cdi_history: *per_patient
         int_cdi_series: *per_patient
         int_drug_days: *per_patient
+        # A patient's rows here can change with other patients' input, so they join that patient's
+        # fingerprint in every model downstream. So do all rows of a table without patient_id.
+        int_colonisation_pressure: &crosses_patients
+          +meta: {crosses_patients: true}
     features:
       +schema: features
       notes: *per_patient
       cdi:
         cdi_aligned: *per_patient
         cdi_days: *per_patient
+        cdi_static: *per_patient
         cdi_synopsis: *per_patient
       concept_values: *per_patient
-      icu_signals:
-        <<: *per_patient
-        +meta: {per_patient: true, same_for_all: features.icu_signals_format}
+      icu_signals: *per_patient
+      icu_signals_format: *crosses_patients
       icu_scoring_rows: *per_patient
       icu_landmarks: *per_patient
       icu_windows: *per_patient
     learning:
       +schema: learning
       +tags: learning
+      cdi_models: *crosses_patients
+      icu_models: *crosses_patients
+      scoring_times: *per_patient
     marts:
       +schema: marts
       alerts:
@@ -77,6 +89,9 @@ models:
         +tags: learning
       risk:
         +tags: learning
+        cdi_risk: *per_patient
+        icu_risk: *per_patient
+        risk_reasons: *per_patient
       saliency:
         +tags: learning
 
@@ -155,6 +170,7 @@ vars:
 
     # Operations
     published_group: null
+    memory_limit_gib: 6
     min_group_patients: 11
     min_feed_share: 0.5
     max_feed_lag_hours: 48

@@ -2,7 +2,7 @@
     A table that does only the work that the plan (wardcast.refresh.plan) asks of it:
 
     keep     nothing has changed since it was built.
-    update   its own SQL is run on the patients whose fingerprint changed, and replaces their rows.
+    update   its own code is run on the patients whose fingerprint changed, and replaces their rows.
     track    it is built whole, and records the fingerprints that it was built from.
     build    it is built whole.
 
@@ -13,9 +13,9 @@
     {%- set existing = load_cached_relation(this) -%}
     {%- set built_from = 'refresh.' ~ adapter.quote('built_' ~ model.name) -%}
     {%- set planned = run_query(
-        'select action from refresh.plan where model = ' ~ wardcast.literal(model.unique_id)
-    ).columns[0].values() -%}
-    {%- set action = planned[0] if planned else 'build' -%}
+        'select action, also_reads from refresh.plan where model = ' ~ wardcast.literal(model.unique_id)
+    ).rows -%}
+    {%- set action = planned[0][0] if planned else 'build' -%}
     {%- if not (existing and existing.is_table) -%}
         {%- set action = {'keep': 'build', 'update': 'track'}.get(action, action) -%}
     {%- endif -%}
@@ -25,36 +25,60 @@
         {{ return({'relations': [table]}) }}
     {%- endif -%}
 
+    {%- if action in ('update', 'track') -%}
+        {%- do run_query(
+            'create or replace temp table fingerprints as ' ~ wardcast.fingerprints(fromjson(planned[0][1]))
+        ) -%}
+    {%- endif -%}
+    {%- if action == 'update' -%}
+        {%- do run_query(
+            'create or replace temp table changed_patients as ' ~ wardcast.changed_patients(built_from)
+        ) -%}
+    {%- endif -%}
+
+    {#- A Python model writes outside dbt's transaction, and sees none of its temporary tables. -#}
+    {%- set draft = make_intermediate_relation(table) -%}
+    {%- set due = 'refresh.' ~ adapter.quote('due_' ~ model.name) -%}
+    {%- if model.language == 'python' -%}
+        {%- do run_query('drop table if exists ' ~ draft ~ '; drop table if exists ' ~ due) -%}
+        {%- if action == 'update' -%}
+            {%- do run_query('create table ' ~ due ~ ' as from temp.changed_patients') -%}
+        {%- endif -%}
+    {%- endif -%}
+
     {{ run_hooks(pre_hooks, inside_transaction=false) }}
     {{ run_hooks(pre_hooks, inside_transaction=true) }}
 
-    {%- if action == 'update' -%}
-        {%- call statement('main') -%}
-            {{ wardcast.update_changed_patients(table, built_from, compiled_code) }}
-        {%- endcall -%}
-    {%- elif model.language == 'sql' -%}
-        {%- call statement('main') -%}
-            {% if existing %}drop {{ existing.type }} {{ existing }};{% endif %}
-            create table {{ table }} as (
-                {{ compiled_code }}
-            )
-        {%- endcall -%}
-    {%- else -%}
-        {#- A Python model writes outside dbt's transaction, and may read its previous table. -#}
-        {%- set draft = make_intermediate_relation(table) -%}
-        {%- do run_query('drop table if exists ' ~ draft) -%}
+    {%- if model.language == 'python' -%}
         {%- call statement('main', language='python') -%}
             {{- create_table_as(false, draft, compiled_code, 'python') }}
         {%- endcall -%}
         {%- call statement('swap') -%}
-            {% if existing %}drop {{ existing.type }} {{ existing }};{% endif %}
-            alter table {{ draft }} rename to {{ adapter.quote(table.identifier) }}
+            {%- if action == 'update' %}
+                {{ wardcast.replace_changed_rows(table, 'from ' ~ draft) }};
+                drop table {{ draft }};
+                drop table {{ due }}
+            {%- else %}
+                {% if existing %}drop {{ existing.type }} {{ existing }};{% endif %}
+                alter table {{ draft }} rename to {{ adapter.quote(table.identifier) }}
+            {%- endif -%}
+        {%- endcall -%}
+    {%- else -%}
+        {%- call statement('main') -%}
+            {%- if action == 'update' %}
+                {{ wardcast.run_on_changed_patients(table, compiled_code) }}
+            {%- else %}
+                {% if existing %}drop {{ existing.type }} {{ existing }};{% endif %}
+                create table {{ table }} as (
+                    {{ compiled_code }}
+                )
+            {%- endif -%}
         {%- endcall -%}
     {%- endif -%}
 
     {%- if action in ('update', 'track') -%}
         {%- call statement('record') -%}
-            create or replace table {{ built_from }} as from {{ wardcast.fingerprints() }}
+            create or replace table {{ built_from }} as from temp.fingerprints
         {%- endcall -%}
     {%- endif -%}
 
@@ -63,42 +87,3 @@
     {{ run_hooks(post_hooks, inside_transaction=false) }}
     {{ return({'relations': [table]}) }}
 {% endmaterialization %}
-
-
-{# The model's SQL is unchanged, but each parent with a patient_id shows only the changed patients. #}
-{% macro update_changed_patients(table, built_from, sql) %}
-    {%- set is_changed = "coalesce(patient_id, '') in (from temp.changed_patients)" -%}
-    {%- set narrowed = namespace(sql=sql) -%}
-    create or replace temp table changed_patients as
-    select patient_id
-    from {{ wardcast.fingerprints() }} as today
-    full join {{ built_from }} as built using (patient_id)
-    where today.fingerprint is distinct from built.fingerprint;
-
-    {% for parent_id in model.depends_on.nodes if parent_id in graph.nodes -%}
-        {%- set parent = graph.nodes[parent_id] -%}
-        {%- if parent.relation_name and parent.relation_name in sql
-            and 'patient_id' in run_query('from ' ~ parent.relation_name ~ ' limit 0').column_names -%}
-            {%- set changed_rows = 'temp.main.' ~ adapter.quote(parent.alias) -%}
-            {%- set narrowed.sql = narrowed.sql | replace(parent.relation_name, changed_rows) -%}
-    create or replace temp table {{ changed_rows }} as from {{ parent.relation_name }} where {{ is_changed }};
-        {% endif -%}
-    {%- endfor %}
-
-    delete from {{ table }} where {{ is_changed }};
-    insert into {{ table }} by name (
-        {{ narrowed.sql }}
-    )
-{% endmacro %}
-
-
-{# `same_for_all` names a table without patients whose every change changes each patient's rows. #}
-{% macro fingerprints() -%}
-    {%- set shared = model.config.meta.get('same_for_all') -%}
-    (
-        select
-            patient_id,
-            hash(fingerprint{% if shared %}, (select sum(hash(s)) from {{ shared }} as s){% endif %}) as fingerprint
-        from refresh.patient_fingerprints
-    )
-{%- endmacro %}

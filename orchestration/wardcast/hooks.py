@@ -23,6 +23,7 @@ def start_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
     site.check()
     check_settings(run.settings)
     check_group(run.settings["published_group"])
+    connection.execute(f"set memory_limit = '{run.settings['memory_limit_gib']}GiB'")
     Registry(connection).prepare(site.forgotten())
     # A killed run may have left a publication half made.
     settle(connection, site)

@@ -33,6 +33,7 @@ _LEAST = {
     "cnn_bin_minutes": 1,
     "cnn_filters": 1,
     "cnn_max_epochs": 1,
+    "memory_limit_gib": 1,
 }
 
 

@@ -1,7 +1,8 @@
 -- One row: the moment up to which the data is complete. A bad row does not move it, and nor does
 -- a planned stop, an end that lies in the future or an assumed delay.
 {% set event_tables = [
-    'monitor_vitals', 'medications', 'microbiology', 'devices', 'notes', 'infection_onsets',
+    'observations', 'monitor_vitals', 'medications', 'microbiology', 'devices', 'notes',
+    'infection_onsets',
 ] %}
 
 with admissions as (
@@ -31,37 +32,41 @@ latest_movement as (
     ) as movements
 ),
 
--- Few readings are newer than the last movement of a patient, and only those need converting.
-newer_observations as (  -- noqa: ST03
-    select *
-    from {{ ref('src_observations') }}
-    where
-        greatest(observed_at, available_at) > (select max(m.recorded_at) from latest_movement as m)
-        and _fault is null
-),
+-- Few events are newer than the last movement of a patient, and only those can matter.
+{% for table in event_tables %}
+    newer_{{ table }} as {{ computed('once') }} (  -- noqa: ST03
+        select *
+        from {{ ref('src_' ~ table) }}
+        where
+            greatest({{ recorded_times(table) | join(', ') }}, null)
+            > (select max(m.recorded_at) from latest_movement as m)
+    ),
+{% endfor %}
 
 latest as (  -- noqa: ST03
     select recorded_at from latest_movement
-    union all
-    select {{ last_recorded('observations') }} as recorded_at
-    from {{ measured_rows('newer_observations', 'newer_observations') }}
-    where
-        unmeasured is null
-        and patient_id in (select known.patient_id from {{ ref('known_patients') }} as known)
     {% for table in event_tables %}
         union all
         select {{ last_recorded(table) }} as recorded_at
-        from {{ ref('src_' ~ table) }}
+        {% if table == 'observations' %}
+            from {{ measured_rows('newer_observations', 'newer_observations') }}
+        {% else %}
+            from newer_{{ table }}
+        {% endif %}
         where
             _fault is null
+            {% if table == 'observations' %}and unmeasured is null{% endif %}
             and patient_id in (select known.patient_id from {{ ref('known_patients') }} as known)
     {% endfor %}
 ),
 
 future as (  -- noqa: ST03
-    {% for table in ['admissions', 'unit_stays', 'observations'] + event_tables %}
-        select {{ first_in_future(table) }} as recorded_at from {{ ref('src_' ~ table) }}
-        {% if not loop.last %}union all{% endif %}
+    select {{ first_in_future('admissions') }} as recorded_at from {{ ref('src_admissions') }}
+    union all
+    select {{ first_in_future('unit_stays') }} as recorded_at from {{ ref('src_unit_stays') }}
+    {% for table in event_tables %}
+        union all
+        select {{ first_in_future(table) }} as recorded_at from newer_{{ table }}
     {% endfor %}
 )
 

@@ -1,5 +1,7 @@
 """The table `refresh.plan`, which tells the `refreshed` materialization what each model needs."""
 
+import json
+from collections.abc import Mapping
 from functools import cache
 
 import pandas as pd
@@ -14,10 +16,9 @@ from wardcast.sql import identifier
 
 _FINGERPRINTS = "model.wardcast.patient_fingerprints"
 
+_PLAN_COLUMNS = ["model", "signature", "is_stale", "action", "also_reads"]
 _TABLES = """
-create table if not exists refresh.plan (
-    model varchar, signature varchar, is_stale boolean, action varchar
-);
+create table if not exists refresh.plan (model varchar, signature varchar);
 create table if not exists refresh.state (
     inputs varchar, outcome varchar, valid_until timestamp, is_finished boolean
 );
@@ -40,7 +41,13 @@ def plan_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
         "select table_name from duckdb_tables() where schema_name = 'refresh'"
     )
     state_tables = {name for (name,) in recorded.fetchall()}
-    trackable = _trackable(run)
+    lineages = _lineages(run)
+    trackable = _trackable(run, lineages)
+    crossing = {
+        model["unique_id"]: model["relation_name"]
+        for model in run.models
+        if model["config"]["meta"].get("crosses_patients")
+    }
     plan = []
     with transaction(connection) as cursor:
         for model in run.models:
@@ -54,9 +61,12 @@ def plan_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
                 action = "update" if state in state_tables and not is_stale else "track"
             if is_stale and state in state_tables:
                 cursor.execute(f"drop table refresh.{identifier(state)}")
-            plan.append((unique_id, signature, is_stale, action))
-        cursor.register("planned", pd.DataFrame(plan))
-        cursor.execute("delete from refresh.plan; insert into refresh.plan from planned")
+            also_reads = sorted(crossing[name] for name in lineages[unique_id] & crossing.keys())
+            plan.append((unique_id, signature, is_stale, action, json.dumps(also_reads)))
+        cursor.register(
+            "planned", pd.DataFrame(plan, columns=_PLAN_COLUMNS).astype({"signature": "string"})
+        )
+        cursor.execute("create or replace table refresh.plan as from planned")
         cursor.execute("delete from refresh.state")
         cursor.execute("insert into refresh.state values (?, null, null, false)", [inputs])
 
@@ -106,18 +116,23 @@ def _is_per_patient(model: Node) -> bool:
     return bool(model["config"]["meta"].get("per_patient"))
 
 
-def _trackable(run: Run) -> set[str]:
-    """Models whose whole lineage is built in this run, with the fingerprints among it."""
+def _lineages(run: Run) -> dict[str, frozenset[str]]:
+    """Each model with all the models that it is made from."""
     models = {model["unique_id"]: model for model in run.models}
-    left_out = {name for name in models.keys() - set(run.selected) if is_built(models[name])}
 
     @cache
     def lineage(unique_id: str) -> frozenset[str]:
         parents = [node for node in models[unique_id]["depends_on"]["nodes"] if node in models]
         return frozenset([unique_id]).union(*map(lineage, parents))
 
+    return {name: lineage(name) for name in models}
+
+
+def _trackable(run: Run, lineages: Mapping[str, frozenset[str]]) -> set[str]:
+    """Models whose whole lineage is built in this run, with the fingerprints among it."""
+    left_out = {model["unique_id"] for model in run.models if is_built(model)} - set(run.selected)
     return {
         name
-        for name in models
-        if not run.is_empty and _FINGERPRINTS in lineage(name) and not lineage(name) & left_out
+        for name, lineage in lineages.items()
+        if not run.is_empty and _FINGERPRINTS in lineage and not lineage & left_out
     }
