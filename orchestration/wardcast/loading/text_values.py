@@ -39,13 +39,14 @@ def cleaned(text: str, column: Column) -> str:
     """Trimmed, and null if it is a word for nothing. Few values need either, and both are slow."""
     words = words_for_nothing(column)
     listed = f"[{', '.join(map(literal, words))}]"
-    is_padded = " or ".join(
-        f"{test}({text}, chr({space}))" for test in ("prefix", "suffix") for space in (32, 160)
+    starts, ends = (
+        f"{test}({text}, ' ') or {test}({text}, chr(160))" for test in ("prefix", "suffix")
     )
     return f"""case
-        when {text} = {literal(words[0])} then null
-        when {is_padded} then if(list_contains({listed}, trim({text})), null, trim({text}))
-        when strlen({text}) > {max(map(len, words))} or ({text} >= '0' and {text} < ':') then {text}
+        when {text} >= '0' and {text} < ':' and not ({ends}) then {text}
+        when {text} is null or {text} = {literal(words[0])} then null
+        when {starts} or {ends} then if(list_contains({listed}, trim({text})), null, trim({text}))
+        when strlen({text}) > {max(map(len, words))} then {text}
         when not list_contains({listed}, {text}) then {text}
     end"""
 
