@@ -10,8 +10,9 @@ from ibis import _
 from ibis.backends.sql import SQLBackend
 from numpy.typing import NDArray
 
+from wardcast_features.engines import registered
 from wardcast_features.requests import Requests
-from wardcast_features.views import TASK_VIEWS, feature_table, registered
+from wardcast_features.views import TASK_VIEWS, feature_table
 
 Columns = dict[str, NDArray[np.float64]]
 

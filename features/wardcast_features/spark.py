@@ -58,6 +58,9 @@ class SparkBackend(Backend):
         self.from_arrow(op.data.to_pyarrow(op.schema)).createOrReplaceTempView(op.name)
 
 
+SparkBackend.register_options()
+
+
 def literal_path(path: str) -> str:
     """Spark would take brackets and stars for a pattern."""
     return re.sub(r"[][{}*?\\]", r"\\\g<0>", path)

@@ -42,3 +42,5 @@ def forget(patient: str, site: Site) -> None:
         click.echo(f"Removed {rows:,} rows. Later feeds will not restore the patient.")
     else:
         click.echo("The site held no row of this patient. Later feeds will not add them.")
+    if site.is_on_spark:
+        click.echo("Spark's tables are all deleted. Run `wardcast run` to build them again.")

@@ -26,6 +26,10 @@ _FREE_TEXT = (
 def forget(site: Site, patient_id: str) -> int:
     """Returns how many rows of the warehouse were the patient's."""
     with open_warehouse(site) as connection:
+        if site.is_on_spark:
+            from wardcast.spark.session import erase_tables
+
+            erase_tables(site, connection)
         connection.execute(
             f"insert into registry.forgotten select {digest_of('patient_id')} "
             "from (select ? as patient_id)",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import yaml
 
@@ -50,13 +51,17 @@ class SparkConfig:
             if own.get(name, value) != value:
                 raise WardcastError(f"wardcast needs {name} = {value}. Remove it from spark.yml.")
         storage = given.get("storage", "spark")
-        local = {**LOOPBACK, "spark.local.dir": str(site.folder / "target" / "spark")}
+        local = {**LOOPBACK, "spark.local.dir": str(scratch_folder(site))}
         return cls(
             master,
             storage.rstrip("/") if "://" in storage else f"file:{site.folder / storage}",
             {name: str(table) for name, table in given.get("tables", {}).items()},
             {**_DEFAULTS, **(local if is_local else {}), **own, **_FIXED},
         )
+
+
+def scratch_folder(site: Site) -> Path:
+    return site.folder / "target" / "spark"
 
 
 def _read(site: Site) -> dict:

@@ -20,7 +20,11 @@ select
     count(sign_mean) as windows,
     case
         when min(cnn_score) < max(cnn_score) and min(sign_mean) < max(sign_mean)
-            then round(corr(cnn_score, sign_mean), 6)
+            -- Spark's corr() fails on a constant column, even inside this case.
+            then round(
+                covar_pop(cnn_score, sign_mean)
+                / nullif(stddev_pop(cnn_score) * stddev_pop(sign_mean), 0), 6
+            )
     end as correlation
 from pairs
 where sign_mean is not null
