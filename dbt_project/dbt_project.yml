@@ -75,7 +75,10 @@ models:
       +schema: learning
       +tags: learning
       cdi_models: *crosses_patients
+      # A hook would open dbt's transaction too early to see what Python writes.
+      cdi_scores: {+meta: {per_patient: true}}
       icu_models: *crosses_patients
+      icu_scores: {+meta: {per_patient: true}}
       scoring_times: *per_patient
     marts:
       +schema: marts

@@ -12,6 +12,7 @@ from tests.sites import copy_site, dbt, query
 from wardcast.publishing.files import DATABASE
 
 SCORES = "select stay_id, scored_at, model, risk from learning.judged_scores order by all"
+UPDATED_IN_PLACE = ["marts.cdi_risk", "marts.icu_risk", "marts.risk_reasons", "features.cdi_static"]
 ISSUED = "from marts.issued_scores order by all"
 
 
@@ -67,6 +68,22 @@ def test_a_correction_rescores_its_patient_despite_a_killed_run_and_an_open_read
     assert (site.published / "patient_splits.parquet").stat().st_ino == unchanged_file
 
 
+def test_a_lost_case_changes_the_scores_of_others_on_its_unit(site):
+    before = query(site, SCORES)
+    pressure = "from features.cdi_static order by admission_id, scored_at"
+    pressed = query(site, pressure)
+    cases = query(site, "from marts.cdi_events order by collected_at limit 12")
+    change_table(
+        site, "microbiology", lambda rows: rows[~rows["specimen_id"].isin(cases["specimen_id"])]
+    )
+    dbt(site, "run")
+    moved = query(site, pressure).compare(pressed)["unit_cdi_cases"].dropna().index
+    assert not pressed.loc[moved, "patient_id"].isin(cases["patient_id"]).all()
+    assert not query(site, SCORES).equals(before)
+    actions = query(site, "from refresh.plan").set_index("model")["action"]
+    assert {actions[f"model.wardcast.cdi_{name}"] for name in ("scores", "risk")} == {"update"}
+
+
 def test_a_run_with_nothing_new_builds_and_publishes_nothing(site):
     shown = site.published.resolve()
     assert "Nothing new to publish" in dbt(site, "run")
@@ -85,12 +102,15 @@ def test_a_feed_that_lost_most_of_a_table_is_not_published(site):
 
 def test_models_and_issued_scores_outlive_empty_clean_and_full_refresh(site):
     scores, issued = query(site, SCORES), query(site, ISSUED, published=True)
+    updated = {table: query(site, f"from {table} order by all") for table in UPDATED_IN_PLACE}
     shown = site.published.resolve()
     dbt(site, "run", "--empty")
     assert site.published.resolve() == shown
     dbt(site, "clean")
     assert "Training" not in dbt(site, "run", "--full-refresh")
     pd.testing.assert_frame_equal(query(site, SCORES), scores, atol=1e-6)
+    for table, rows in updated.items():
+        pd.testing.assert_frame_equal(query(site, f"from {table} order by all"), rows, atol=1e-6)
     pd.testing.assert_frame_equal(query(site, ISSUED, published=True), issued)
     statuses = query(site, "from marts.run_history", published=True)["status"]
     assert {"published", "unchanged", "failed"} <= set(statuses)

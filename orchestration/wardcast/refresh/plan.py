@@ -16,7 +16,7 @@ from wardcast.sql import identifier
 
 _FINGERPRINTS = "model.wardcast.patient_fingerprints"
 
-_PLAN_COLUMNS = ["model", "signature", "is_stale", "action", "also_reads"]
+_PLAN_COLUMNS = ["model", "signature", "action", "also_reads"]
 _TABLES = """
 create table if not exists refresh.plan (model varchar, signature varchar);
 create table if not exists refresh.state (
@@ -62,7 +62,7 @@ def plan_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
             if is_stale and state in state_tables:
                 cursor.execute(f"drop table refresh.{identifier(state)}")
             also_reads = sorted(crossing[name] for name in lineages[unique_id] & crossing.keys())
-            plan.append((unique_id, signature, is_stale, action, json.dumps(also_reads)))
+            plan.append((unique_id, signature, action, json.dumps(also_reads)))
         cursor.register(
             "planned", pd.DataFrame(plan, columns=_PLAN_COLUMNS).astype({"signature": "string"})
         )

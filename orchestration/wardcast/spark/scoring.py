@@ -105,7 +105,7 @@ def _score_partition(
             warehouse = Warehouse(connection)
             warehouse.settings = job.settings
             stored = StoredModels(warehouse, task, job.version, models, folds)
-            scores = score_table(stored, rows.assign(_fingerprint=None))
+            scores = score_table(stored, rows)
         yield from with_zone(scores, "UTC").to_batches()
 
 

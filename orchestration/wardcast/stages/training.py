@@ -36,6 +36,8 @@ _STATUS = {
     "is_champion": pa.bool_(),
     "trained_as_of": pa.timestamp("us"),
     "reason": pa.string(),
+    # Scores are made again when this table changes, and a restored version may reuse a name.
+    "stored_at": pa.timestamp("us"),
 }
 
 
@@ -154,6 +156,7 @@ def _status(task: Task, active: Version | None, shortage: str | None) -> pd.Data
                 "is_champion": bool(active and active.champion == listed.name),
                 "trained_as_of": pd.Timestamp(active.record["data"]["as_of"]) if active else None,
                 "reason": reason,
+                "stored_at": active.created_at if active else None,
             }
         )
     return pd.DataFrame(statuses)

@@ -59,6 +59,5 @@ TASK = Task(
         "cdi_antibiotic_history_days",
         "pre_admission_hours",
     ),
-    cross_patient_tables=("intermediate.int_colonisation_pressure",),
     max_rows_setting="cdi_max_training_rows",
 )

@@ -33,8 +33,6 @@ class Task:
     horizon_setting: str
     # A stored model answers another question, and must stop, once one of these changes.
     defining_settings: tuple[str, ...] = ()
-    # Small tables through which one patient's data reaches another's features.
-    cross_patient_tables: tuple[str, ...] = ()
     max_rows_setting: str | None = None
     signals: Callable[[SQLBackend, Settings], SignalSource | None] | None = None
     # Columns that models return beside `risk`.
