@@ -72,4 +72,3 @@ exposures:
       - ref('feed_freshness')
       - ref('prospective_performance')
       - ref('run_history')
-      - ref('stays')

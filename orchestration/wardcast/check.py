@@ -61,7 +61,7 @@ def _findings(site: Site) -> str:
                 ) as place
                 from intermediate.int_findings
             )
-            group by all
+            group by source_table, status, named_finding, cure
             order by source_table, status <> 'used', status, rows_found desc, named_finding
         """).fetchall()
     lines, shown = [], None

@@ -13,7 +13,7 @@ def runs(tmp_path_factory):
     for name in ("early", "at exit", "after exit", "rejected"):
         records.patient(name).admit(0, 300, {"ICU": 0, "Ward": 200})
     data = records.write(folder / "data")
-    site = make_site(folder / "site", data, shifted_dates=True)
+    site = make_site(folder / "site", data, shifted_dates=True, min_group_patients=4)
 
     def run(**tables):
         write_tables(data, **tables)

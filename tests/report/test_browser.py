@@ -59,7 +59,12 @@ def test_filter_by_unit_order_by_risk_and_open_a_patient(page, trained_site):
     risk = traces(plot)["Risk"]
     assert risk["x"][0] == f"{first['icu_scored_at']:%Y-%m-%dT%H:%M}"
     assert risk["y"][0] == pytest.approx(first["icu_risk"], abs=1e-5)
-    assert plot.evaluate("e => e.layout.shapes[0].y0") == pytest.approx(first["icu_threshold"])
+    for task in ("icu", "cdi"):
+        chart = page.locator(f"#patient figure[data-task={task}] .plot")
+        in_force = first[[f"{task}_threshold"]].dropna().tolist()
+        assert chart.evaluate("e => (e.layout.shapes ?? []).map(s => s.y0)") == pytest.approx(
+            in_force
+        )
 
     vitals = page.locator("#vitals .plot")
     stay = f"icu_stay_id = '{first['icu_stay_id']}'"

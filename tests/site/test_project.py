@@ -21,7 +21,8 @@ def test_models_past_staging_leave_out_the_rows_set_aside():
         path
         for folder in ("intermediate", "features", "learning")
         for path in (MODELS / folder).rglob("*.sql")
-        if "ref('stg_" in path.read_text()
+        # Counting those rows is this one's job.
+        if "ref('stg_" in path.read_text() and path.stem != "int_findings"
     ]
     assert readers
     for path in readers:
