@@ -153,6 +153,7 @@ vars:
     min_training_events: 30
     icu_baseline: stratified
     icu_merge_death_and_discharge: false
+    icu_max_training_rows: 500000
     cdi_max_training_rows: 150000
     cnn_bin_minutes: 5
     cnn_filters: 128

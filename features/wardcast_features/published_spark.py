@@ -10,7 +10,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession
 
 from wardcast_features.errors import FeatureStoreError
-from wardcast_features.spark import LOOPBACK, QUIET, SparkBackend, literal_path
+from wardcast_features.spark import LOOPBACK, QUIET, SparkBackend
 
 
 class PublishedSpark(SparkBackend):
@@ -36,7 +36,7 @@ class PublishedSpark(SparkBackend):
 
     def _attach(self, name: str) -> None:
         try:
-            rows = self._session.read.parquet(literal_path(self._locations[name]))
+            rows = self._session.read.parquet(self._locations[name])
         except AnalysisException:
             raise FeatureStoreError(
                 f"Spark cannot read {self._locations[name]}. Give FeatureStore a session that can "

@@ -3,7 +3,6 @@
 Spark holds a wall-clock time as the instant that shows it in UTC.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -59,11 +58,6 @@ class SparkBackend(Backend):
 
 
 SparkBackend.register_options()
-
-
-def literal_path(path: str) -> str:
-    """Spark would take brackets and stars for a pattern."""
-    return re.sub(r"[][{}*?\\]", r"\\\g<0>", path)
 
 
 def with_zone(table: pa.Table, zone: str | None) -> pa.Table:

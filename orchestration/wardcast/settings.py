@@ -29,6 +29,7 @@ _LEAST = {
     "cdi_horizon_days": 1,
     "bootstrap_replicates": 20,
     "min_training_events": 10,
+    "icu_max_training_rows": 1000,
     "cdi_max_training_rows": 1000,
     "cnn_bin_minutes": 1,
     "cnn_filters": 1,

@@ -65,7 +65,9 @@ def duckdb_site(engines_folder):
 
 @pytest.fixture(scope="session")
 def spark_site(engines_folder):
-    folder, data = engines_folder / "St Mary's [spark]", engines_folder / "data"
+    if not shutil.which("java"):
+        pytest.skip("Spark needs Java.")
+    folder, data = engines_folder / "St Mary's spark", engines_folder / "data"
     make = partial(make_spark_site, folder, data, **QUICK_SETTINGS, **SETTINGS)
     with _once(folder) as is_due:
         if is_due and os.environ.get("WARDCAST_TEST_CLUSTER"):

@@ -23,9 +23,7 @@ def _arrow(site, relation):
 @pytest.mark.parametrize("task", _MODELS)
 def test_one_stored_version_gives_the_same_scores_and_reasons(task, duckdb_site, read_spark):
     ours, theirs = (
-        scores.drop(columns="_fingerprint")
-        .set_index(["model", "stay_id", "scored_at"])
-        .sort_index()
+        scores.set_index(["model", "stay_id", "scored_at"]).sort_index()
         for scores in (
             read_spark(f"learning.{task}_scores").to_pandas(),
             _arrow(duckdb_site, f"learning.{task}_scores").to_pandas(),
@@ -41,7 +39,7 @@ def test_one_stored_version_gives_the_same_scores_and_reasons(task, duckdb_site,
         "select admission_id, has_alert, icu_risk, cdi_risk from marts.worklist",
         "select task, stay_id, scored_at, is_prospective, risk from marts.issued_scores",
         "select task, model, split, metric, estimate, lower, upper from marts.model_performance",
-        "select task, model, split, threshold, alerts, median_lead_hours from marts.alert_thresholds",
+        "select task, model, threshold, alerts, median_lead_hours from marts.alert_thresholds",
         "select source_table, finding, row_count from marts.data_quality",
         "from marts.infection_rates",
     ],

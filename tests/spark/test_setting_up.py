@@ -31,6 +31,7 @@ def test_a_new_site_listens_on_loopback_alone_and_keeps_its_tables_inside(site):
     ("text", "message"),
     [
         ("master: yarn", "needs `storage`"),
+        ("storage: /data/[old]", "for a pattern"),
         ("mastr: local", "none of master, storage"),
         ("tables: [a]", "NAME: VALUE"),
         ("properties: {secret: 'hunter2", "not a YAML mapping"),

@@ -112,6 +112,7 @@ def recalibrate(task: str, since: datetime | None, site: Site) -> None:
     """Fit the risks of TASK's version to this site's training patients."""
     from wardcast.operations.recalibration import recalibrate
     from wardcast.operations.session import open_warehouse
+    from wardcast.stages.engine import open_engine
 
-    with open_warehouse(site) as connection:
-        _now_in_use(recalibrate(connection, task, since))
+    with open_warehouse(site) as connection, open_engine(site, connection) as engine:
+        _now_in_use(recalibrate(engine, task, since))

@@ -3,11 +3,10 @@
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from duckdb import DuckDBPyConnection
-
 from wardcast.errors import WardcastError
 from wardcast.stages.cohorts import training_folds, training_rows
 from wardcast.stages.definitions import why_unusable
+from wardcast.stages.engine import Session
 from wardcast.stages.stored_models import StoredModels
 from wardcast.stages.training import require_events
 from wardcast.stages.warehouse import Warehouse
@@ -17,18 +16,16 @@ from wardcast_models.cohort import UNSEEN
 from wardcast_models.risk_model import NotTrainableError
 
 
-def recalibrate(connection: DuckDBPyConnection, task_name: str, since: datetime | None) -> str:
+def recalibrate(session: Session, task_name: str, since: datetime | None) -> str:
     """Store and use a copy of the version in use, calibrated on this site's training patients."""
-    warehouse, task = Warehouse(connection), get_task(task_name)
+    warehouse, task = Warehouse(session), get_task(task_name)
     registry = warehouse.registry
     active = registry.active(task.name)
     if not active or not warehouse.has_table("features", "patient_splits"):
         raise WardcastError(f"Recalibration needs a {task.name} model in use, and a `dbt run`.")
     if reason := why_unusable(warehouse, task, active):
         raise WardcastError(f"The stored model {active.name} cannot score: {reason}.")
-    rows = training_rows(warehouse, task)
-    if since:
-        rows = rows[rows["scored_at"] >= since].reset_index(drop=True)
+    rows = training_rows(warehouse, task, since)
     try:
         require_events(rows, warehouse.settings["min_training_events"])
     except NotTrainableError as error:

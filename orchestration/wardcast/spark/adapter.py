@@ -98,7 +98,7 @@ class SparkAdapter(spark.SparkAdapter):
 
 
 PLUGIN = AdapterPlugin(
-    adapter=SparkAdapter,
+    adapter=SparkAdapter,  # type: ignore[arg-type]
     credentials=SiteCredentials,
     include_path=str(Path(__file__).parent / "adapter_project"),
     dependencies=["spark"],

@@ -1,5 +1,6 @@
 """A Spark site's file spark.yml."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,8 @@ import yaml
 from wardcast.errors import WardcastError
 from wardcast.site import Site
 from wardcast_features.spark import LOOPBACK, QUIET
+
+PATTERN_SIGNS = re.compile(r"[][{}*?\\]")
 
 _KINDS = {"master": str, "storage": str, "tables": dict, "properties": dict}
 _DEFAULTS = {
@@ -51,10 +54,16 @@ class SparkConfig:
             if own.get(name, value) != value:
                 raise WardcastError(f"wardcast needs {name} = {value}. Remove it from spark.yml.")
         storage = given.get("storage", "spark")
+        storage = storage.rstrip("/") if "://" in storage else f"file:{site.folder / storage}"
+        if PATTERN_SIGNS.search(storage):
+            raise WardcastError(
+                f"Spark would take the brackets or stars in {storage} for a pattern. In spark.yml, "
+                "set `storage` to a folder without them."
+            )
         local = {**LOOPBACK, "spark.local.dir": str(scratch_folder(site))}
         return cls(
             master,
-            storage.rstrip("/") if "://" in storage else f"file:{site.folder / storage}",
+            storage,
             {name: str(table) for name, table in given.get("tables", {}).items()},
             {**_DEFAULTS, **(local if is_local else {}), **own, **_FIXED},
         )

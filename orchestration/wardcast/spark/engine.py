@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from threading import Lock
+from typing import TypeAlias
 
 import ibis
 import pandas as pd
@@ -15,7 +16,7 @@ from wardcast.sql import identifier
 from wardcast.stages.engine import Engine
 from wardcast_features.spark import SparkBackend, arrow_schema, partitions
 
-Rows = DataFrame | DuckDBPyRelation | pa.Table | pd.DataFrame
+Rows: TypeAlias = DataFrame | DuckDBPyRelation | pa.Table | pd.DataFrame
 
 _ROWS_PER_HANDOVER = 1_000_000
 

@@ -15,11 +15,12 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from wardcast.errors import WardcastError
 from wardcast.loading.files import File, find_files, match_columns
+from wardcast.loading.forgotten import IDENTIFYING
 from wardcast.loading.scans import fault
 from wardcast.loading.tables import Column, Table
 from wardcast.loading.text_values import NO, YES, words_for_nothing
 from wardcast.settings import Settings
-from wardcast_features.spark import literal_path
+from wardcast.spark.config import PATTERN_SIGNS
 
 # The name of a table of a catalog, or Parquet files.
 Origin = str | Sequence[File]
@@ -61,7 +62,8 @@ def read_table(
     spark: SparkSession, table: Table, origin: Origin, settings: Settings
 ) -> tuple[DataFrame, list[str]]:
     """The rows as DuckDB's loader would give them, and the optional columns that none has."""
-    parts, given = [], set()
+    parts = []
+    given: set[str] = set()
     for stored, file_name, file in _layouts(spark, origin):
         positions = match_columns(table, stored.columns, file)
         if name := _mistyped(table, stored.schema, file):
@@ -75,9 +77,10 @@ def read_table(
         parts.append(_typed(plain, table, fields, settings["timezone"]))
     rows = reduce(DataFrame.union, parts)
     if table.forgets:
-        whose = "patient_id" if "patient_id" in rows.columns else "'admission:' || admission_id"
+        whose = next(name for name in IDENTIFYING if name in rows.columns)
         forgotten = sql.broadcast(spark.table("registry.forgotten"))
-        rows = rows.join(forgotten, sql.expr(f"sha2({whose}, 256) = digest"), "anti")
+        digest = sql.sha2(sql.concat(sql.lit(IDENTIFYING[whose]), whose), 256)
+        rows = rows.join(forgotten, digest == forgotten["digest"], "anti")
     return rows, [column.name for column in table.columns if column.name not in given]
 
 
@@ -125,9 +128,12 @@ def _layouts(spark: SparkSession, origin: Origin) -> list[tuple[DataFrame, Expre
     path = sql.expr("url_decode(replace(_metadata.file_path, '+', '%2B'))")
     name = sql.substr(path, sql.lit(len(f"file:{origin[0].root}/") + 1))
     return [
-        (spark.read.parquet(*(literal_path(f"file:{f.path}") for f in files)), name, files[0])
-        for files in alike.values()
+        (spark.read.parquet(*map(_literal_path, files)), name, files[0]) for files in alike.values()
     ]
+
+
+def _literal_path(file: File) -> str:
+    return "file:" + PATTERN_SIGNS.sub(r"\\\g<0>", str(file.path))
 
 
 def _typed(

@@ -62,8 +62,9 @@ def score_on_executors(
         ).to_pyarrow()
 
     stays = _by_stay(engine, _ROWS, _with_folds(warehouse, version, rows), "stay_id")
+    # Without the hint, Spark would send a table that it finds small by way of the driver.
     for name, (table, stay_column) in tables.items():
-        stays = stays.join(_by_stay(engine, name, table, stay_column), "stay", "left")
+        stays = stays.join(_by_stay(engine, name, table, stay_column).hint("merge"), "stay", "left")
     job = _Job(version, stored_files(warehouse, version), warehouse.settings, shared)
     score = partial(_score_partition, engine.spark.sparkContext.broadcast(job))
     return stays.drop("stay").mapInArrow(score, from_arrow_schema(score_schema(task)))

@@ -1,13 +1,14 @@
 """Reading a task's rows and features from the warehouse into a cohort."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 import numpy as np
 import pandas as pd
 
 from wardcast.stages.warehouse import Warehouse
 from wardcast.tasks.task import Task
-from wardcast_features.views import TASK_VIEWS, labelled_rows
+from wardcast_features.views import TASK_VIEWS, labelled_table
 from wardcast_models.cohort import UNSEEN, Cohort
 
 FeatureNames = Mapping[str, Sequence[str]]
@@ -21,17 +22,14 @@ def feature_names(warehouse: Warehouse, task: Task) -> dict[str, list[str]]:
     return {name: view.columns(warehouse.backend) for name, view in views.items()}
 
 
-def training_rows(warehouse: Warehouse, task: Task) -> pd.DataFrame:
-    """Settled rows of training patients. Past the task's limit, a weighted sample of non-events."""
-    rows = labelled_rows(warehouse.backend, task.name, "train").assign(weight=1.0)
-    limit = warehouse.settings[task.max_rows_setting] if task.max_rows_setting else len(rows)
-    others = np.flatnonzero(~rows["event"].to_numpy(bool))
-    room = max(limit - (len(rows) - len(others)), limit // 2)
-    if len(others) <= room:
-        return rows
-    dropped = np.random.default_rng(warehouse.settings["seed"]).permutation(others)[room:]
-    rows.loc[others, "weight"] = len(others) / room
-    return rows.drop(index=dropped).reset_index(drop=True)
+def training_rows(warehouse: Warehouse, task: Task, since: datetime | None = None) -> pd.DataFrame:
+    """Settled rows of training patients. Past the task's limit, the engine draws a sample."""
+    rows = labelled_table(warehouse.backend, task.name, "train")
+    if since:
+        rows = rows.filter(rows["scored_at"] >= since)
+    limit = warehouse.settings[f"{task.name}_max_training_rows"]
+    sample = task.sample(rows, limit, warehouse.settings["seed"])
+    return sample.order_by("stay_id", "time").execute()
 
 
 def training_folds(warehouse: Warehouse, task: Task) -> dict[str, int]:
@@ -39,7 +37,8 @@ def training_folds(warehouse: Warehouse, task: Task) -> dict[str, int]:
 
     Left out, such patients would all be free of infection, and would pass for test patients.
     """
-    rows = labelled_rows(warehouse.backend, task.name, "train")
+    every = labelled_table(warehouse.backend, task.name, "train")
+    rows = every.select("patient_id", "fold").distinct().execute()
     return dict(zip(rows["patient_id"], rows["fold"].tolist(), strict=True))
 
 

@@ -1,8 +1,12 @@
 """What holds the tables that dbt builds: DuckDB, unless wardcast.spark takes its place."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import ibis
 from duckdb import DuckDBPyConnection
 from ibis.backends.sql import SQLBackend
+
+from wardcast.site import Site
 
 
 class Engine:
@@ -29,3 +33,12 @@ class Engine:
 
 # What dbt hands to a Python model.
 Session = DuckDBPyConnection | Engine
+
+
+def open_engine(site: Site, connection: DuckDBPyConnection) -> AbstractContextManager[Engine]:
+    """The site's engine outside dbt, given its open DuckDB file."""
+    if not site.is_on_spark:
+        return nullcontext(Engine(connection))
+    from wardcast.spark.session import open_spark
+
+    return open_spark(site, connection)

@@ -6,6 +6,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from wardcast.settings import Settings
+from wardcast.tasks.samples import events_first
 from wardcast.tasks.task import Listed, Task
 from wardcast_models.boosting import Boosted
 from wardcast_models.crest import FirstOrder, Lasso, SecondOrder
@@ -52,6 +53,7 @@ TASK = Task(
         Listed("xgboost", ShallowBoosted),
     ),
     merit=_merit,
+    sample=events_first,
     horizon_setting="cdi_horizon_days",
     defining_settings=(
         "cdi_hospital_onset_day",
@@ -59,5 +61,4 @@ TASK = Task(
         "cdi_antibiotic_history_days",
         "pre_admission_hours",
     ),
-    max_rows_setting="cdi_max_training_rows",
 )

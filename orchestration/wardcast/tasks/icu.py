@@ -5,6 +5,7 @@ import pyarrow as pa
 from ibis.backends.sql import SQLBackend
 
 from wardcast.settings import Settings
+from wardcast.tasks.samples import whole_patients
 from wardcast.tasks.task import Listed, Task
 from wardcast_features.signals import WarehouseSignals
 from wardcast_features.views import feature_table
@@ -36,6 +37,7 @@ TASK = Task(
         Listed("ensemble", Ensemble),
     ),
     merit=_merit,
+    sample=whole_patients,
     horizon_setting="icu_horizon_hours",
     defining_settings=(
         "icu_first_landmark_hour",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+import ibis
 import pandas as pd
 import pyarrow as pa
 from ibis.backends.sql import SQLBackend
@@ -31,9 +32,10 @@ class Task:
     # How well risks rank training rows; the highest in cross-validation is champion.
     merit: Callable[[pd.DataFrame, pd.Series], float]
     horizon_setting: str
+    # Draws training rows, given a limit and a seed.
+    sample: Callable[[ibis.Table, int, int], ibis.Table]
     # A stored model answers another question, and must stop, once one of these changes.
     defining_settings: tuple[str, ...] = ()
-    max_rows_setting: str | None = None
     signals: Callable[[SQLBackend, Settings], SignalSource | None] | None = None
     # Columns that models return beside `risk`.
     details: Mapping[str, pa.DataType] = field(default_factory=dict)
