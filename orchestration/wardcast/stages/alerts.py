@@ -127,7 +127,7 @@ def _why_unproven(performance: ibis.Table, task: str) -> str | None:
     found = performance.filter(
         _.task == task, _.is_champion, _.split == "cross_validation", _.metric == "auroc_global"
     )
-    auroc = next(iter(found.to_pyarrow().to_pylist()), {})
+    auroc: dict[str, float] = next(iter(found.to_pyarrow().to_pylist()), {})
     if auroc.get("lower") is None:
         return (
             "Cross-validation at this site cannot tell whether the model is better than chance. "

@@ -43,7 +43,7 @@ def page(published: Published) -> Page:
         ),
         {
             "Task": ("task", words.TASKS.__getitem__),
-            "Predictors": ("feature_set", lambda name: _FEATURE_SETS.get(name, name)),
+            "Predictors": ("feature_set", lambda name: _FEATURE_SETS.get(name) or str(name)),
             "Defined": ("defined", words.count),
             "With a value here": ("present", words.count),
         },
