@@ -70,7 +70,7 @@ def test_every_mart_and_page_is_published_and_large_features_stay_in_spark(duckd
 
 def test_the_worklist_draws_the_same_vital_signs(duckdb_site, spark_site):
     ours, theirs = (
-        re.findall(r'"tenths": ?\[[^]]+\]', (site.published / "worklist.html").read_text())
+        re.findall(r'"tenths": ?\[[^]]+\]', (site.published / "index.html").read_text())
         for site in (spark_site, duckdb_site)
     )
     assert ours

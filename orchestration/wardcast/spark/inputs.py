@@ -127,9 +127,14 @@ def _layouts(spark: SparkSession, origin: Origin) -> list[tuple[DataFrame, Expre
         alike[str(_file_schema(file))].append(file)
     path = sql.expr("url_decode(replace(_metadata.file_path, '+', '%2B'))")
     name = sql.substr(path, sql.lit(len(f"file:{origin[0].root}/") + 1))
-    return [
-        (spark.read.parquet(*map(_literal_path, files)), name, files[0]) for files in alike.values()
-    ]
+    return [(_read_files(spark, files), name, files[0]) for files in alike.values()]
+
+
+def _read_files(spark: SparkSession, files: Sequence[File]) -> DataFrame:
+    # Spark takes a column that has no type, because it has no values, for whole numbers.
+    untyped = [field.name for field in _file_schema(files[0]) if pa.types.is_null(field.type)]
+    rows = spark.read.parquet(*map(_literal_path, files))
+    return rows.withColumns(dict.fromkeys(untyped, sql.lit(None)))
 
 
 def _literal_path(file: File) -> str:

@@ -1,6 +1,7 @@
 """The ward worklist, with each inpatient's recent risks and vital signs."""
 
 import math
+import re
 from typing import Any
 
 from wardcast.report.published import Published
@@ -65,19 +66,19 @@ _VITALS = """
 with entries as (
     select distinct icu_stay_id,
         landmark_at - to_minutes(round(60 * landmark_hour)::bigint) as entry
-    from features.{part}icu_scoring_rows
+    from features.icu_scoring_rows
     semi join marts.worklist using (icu_stay_id)
 ),
 bins as (
     unpivot (
-        select * exclude (patient_id) from features.{part}icu_signals
+        select * exclude (patient_id) from features.icu_signals
         semi join marts.worklist using (icu_stay_id)
     )
     on columns(* exclude (icu_stay_id, bin_index)) into name concept value value
 ),
 readings as (
     select admission_id, concept, value, date_diff('minute', observed_at, as_of) as ago
-    from features.{part}concept_values
+    from features.concept_values
     join marts.worklist using (patient_id)
     where observed_at >= admitted_at and concept in $signs
     union all
@@ -101,6 +102,7 @@ from thinned
 group by all
 order by all
 """
+_LARGE_FEATURES = r"features\.(concept_values|icu_scoring_rows|icu_signals)\b"
 
 _SALIENT = """
 select worklist.admission_id, salient_conditions as conditions,
@@ -126,7 +128,7 @@ def contents(published: Published) -> dict[str, Any]:
         details[row.pop("admission_id")]["risks"][row.pop("task")] = row
     # A Spark site publishes these tables only for the patients who are in hospital.
     is_partial = published.first("from duckdb_tables() where table_name = 'current_icu_signals'")
-    vitals = _VITALS.format(part="current_" if is_partial else "")
+    vitals = re.sub(_LARGE_FEATURES, r"features.current_\1", _VITALS) if is_partial else _VITALS
     for row in published.rows(vitals, signs=list(_VITAL_SIGNS), minutes=minutes, step=step):
         details[row.pop("admission_id")]["vitals"][row.pop("concept")] = row
     for row in published.rows(_SALIENT):
