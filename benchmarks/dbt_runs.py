@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -42,6 +43,20 @@ def timed_run(site: Site, *arguments: str) -> TimedRun:
         seconds[_part(node), node["name"]] = outcome["execution_time"]
     seconds["dbt's start-up", ""] = whole - sum(seconds.values())
     return TimedRun(whole, usage.ru_maxrss / _RSS_PER_GIB, pd.Series(seconds))
+
+
+def empty_project(like: Site, folder: Path) -> Site:
+    """A plain dbt project with as many models as a site has run, each a view of one constant."""
+    results = json.loads((like.folder / "target" / "run_results.json").read_text())["results"]
+    (folder / "models").mkdir(parents=True)
+    for number in range(sum(result["unique_id"].startswith("model.") for result in results)):
+        (folder / "models" / f"empty_{number}.sql").write_text("select 1 as one")
+    project = {"name": "empty", "profile": "empty", "flags": {"send_anonymous_usage_stats": False}}
+    output = {"type": "duckdb", "path": str(folder / "empty.duckdb"), "threads": 1}
+    profile = {"empty": {"target": "only", "outputs": {"only": output}}}
+    (folder / "dbt_project.yml").write_text(json.dumps(project))
+    (folder / "profiles.yml").write_text(json.dumps(profile))
+    return Site(folder)
 
 
 def _part(node: dict) -> str:

@@ -4,7 +4,6 @@ A given site is only read: commands run on a copy of it, which is first brought 
 """
 
 import argparse
-import json
 import shutil
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from tempfile import TemporaryDirectory
 import duckdb
 import pandas as pd
 
+from benchmarks.dbt_runs import empty_project
 from tests.conftest import QUICK_SETTINGS
 from wardcast.dbt_runner import dbt_command
 from wardcast.publishing.files import DATABASE
@@ -121,20 +121,6 @@ def command_timings(site: Site, scratch: Path) -> Timings:
     }
     for name, arguments in commands.items():
         yield f"wardcast {name}", seconds(partial(wardcast, *arguments))
-
-
-def empty_project(like: Site, folder: Path) -> Site:
-    """A plain dbt project with as many models as a site has run, each a view of one constant."""
-    results = json.loads((like.folder / "target" / "run_results.json").read_text())["results"]
-    (folder / "models").mkdir(parents=True)
-    for number in range(sum(result["unique_id"].startswith("model.") for result in results)):
-        (folder / "models" / f"empty_{number}.sql").write_text("select 1 as one")
-    project = {"name": "empty", "profile": "empty", "flags": {"send_anonymous_usage_stats": False}}
-    output = {"type": "duckdb", "path": str(folder / "empty.duckdb"), "threads": 1}
-    profile = {"empty": {"target": "only", "outputs": {"only": output}}}
-    (folder / "dbt_project.yml").write_text(json.dumps(project))
-    (folder / "profiles.yml").write_text(json.dumps(profile))
-    return Site(folder)
 
 
 def refresh_timings(site: Site, scratch: Path, repeats: int) -> Timings:

@@ -38,7 +38,11 @@
             {%- set changed_rows = 'temp.main.' ~ adapter.quote(parent.alias) -%}
             {%- set narrowed.sql = narrowed.sql | replace(parent.relation_name, changed_rows) -%}
     create or replace temp table {{ changed_rows }} as
-    from {{ parent.relation_name }} where {{ wardcast.is_changed() }};
+    from {{ parent.relation_name }} where {{ wardcast.is_changed() }}
+            {#- Replaced rows lie at a table's end, so finding the first spares reading the rest. #}
+            {% if parent.config.materialized == 'refreshed' -%}
+        and rowid >= (select min(rowid) from {{ parent.relation_name }} where {{ wardcast.is_changed() }})
+            {%- endif %};
         {% endif -%}
     {%- endfor %}
     {{ wardcast.replace_changed_rows(table, narrowed.sql) }}

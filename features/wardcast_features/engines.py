@@ -18,6 +18,18 @@ def registered(backend: SQLBackend, name: str, columns: Mapping[str, object]) ->
 
 
 @singledispatch
+def part_holding(backend: SQLBackend, table: ibis.Table, key: str, values: ibis.Expr) -> ibis.Table:
+    """Some of a stored table's rows, among them all whose key has one of the values.
+
+    A stay's rows lie close together, and finding where costs far less than reading every column.
+    """
+    found = table.select(key, place=table.rowid()).filter(ibis._[key].isin(values))
+    span = found.aggregate(first=found["place"].min(), last=found["place"].max())
+    [(first, last)] = backend.con.sql(backend.compile(span)).fetchall()
+    return table.filter(table.rowid().between(first or 0, last or 0))
+
+
+@singledispatch
 def batches(backend: SQLBackend, table: ibis.Table, rows: int) -> Iterator[pa.RecordBatch]:
     # Ibis 12 streams through a method that DuckDB 2 no longer has.
     return backend.con.sql(backend.compile(table)).to_arrow_reader(rows)

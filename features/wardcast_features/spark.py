@@ -13,7 +13,7 @@ from ibis.formats.pandas import PandasData
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import to_arrow_schema
 
-from wardcast_features.engines import batches, numbered, registered, whole_groups
+from wardcast_features.engines import batches, numbered, part_holding, registered, whole_groups
 
 QUIET: dict[str, Any] = {
     "spark.app.name": "wardcast",
@@ -93,6 +93,13 @@ def _registered(backend: SparkBackend, name: str, columns: Mapping[str, object])
     table = pa.table(columns)
     backend.from_arrow(table).createOrReplaceTempView(name)
     return ibis.table(ibis.Schema.from_pyarrow(table.schema), name)
+
+
+@part_holding.register
+def _part_holding(
+    backend: SparkBackend, table: ibis.Table, key: str, values: ibis.Expr
+) -> ibis.Table:
+    return table
 
 
 @batches.register

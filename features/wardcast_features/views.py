@@ -12,7 +12,7 @@ from ibis import _
 from ibis.backends.sql import SQLBackend
 from numpy.typing import NDArray
 
-from wardcast_features.engines import batches, registered
+from wardcast_features.engines import batches, part_holding, registered
 
 _BATCH_VALUES = 2_000_000
 _KEYS = {
@@ -69,6 +69,7 @@ def _matching(
         "_position": np.arange(len(rows)),
     }
     requests = registered(backend, "wardcast_requests", keys)
+    table = part_holding(backend, table, stay, requests["_stay_id"])
     matches = [table[stay] == requests["_stay_id"], table[time] == requests["_scored_at"]]
     return table.join(requests, matches)
 
@@ -139,8 +140,9 @@ class LongView:
         measures = list(dict.fromkeys(name.partition("__")[2] for name in names))
         numbered = {"concept": concepts, "_concept": np.arange(len(concepts))}
         numbers = registered(backend, "wardcast_concepts", numbered)
-        table = feature_table(backend, self.table).join(numbers, "concept")
+        table = feature_table(backend, self.table)
         found = _matching(backend, table, self.stay_column, "scored_at", rows)
+        found = found.join(numbers, "concept")
 
         # One concept's columns lie together, so each long row is one short copy.
         matrix = np.empty((len(rows), len(concepts), len(measures)), dtype)

@@ -24,6 +24,8 @@ def start_run(connection: DuckDBPyConnection, site: Site, run: Run) -> None:
     check_settings(run.settings)
     check_group(run.settings["published_group"])
     connection.execute(f"set memory_limit = '{run.settings['memory_limit_gib']}GiB'")
+    # At DuckDB's own 16 MiB, a refresh stops again and again to rewrite the tables it has touched.
+    connection.execute("set checkpoint_threshold = '256MiB'")
     Registry(connection).prepare(site.forgotten())
     # A killed run may have left a publication half made.
     settle(connection, site)

@@ -170,3 +170,5 @@ select
 from accumulated
 inner join stays on cast(floor(accumulated.series / 65536) as bigint) = stays.stay_number
 inner join concepts on accumulated.series % 65536 = concepts.concept_number
+-- A batch of admissions then reads only its own part of the tables made from this one.
+order by accumulated.series

@@ -9,5 +9,4 @@ select
     risk,
     is_champion,
     split
-from {{ ref('judged_scores') }}
-where task = 'cdi'
+from {{ judged_risks('cdi') }}

@@ -10,5 +10,5 @@ select
     risk,
     is_champion,
     split
-from {{ ref('judged_scores') }}
-where task = 'icu' and in_cohort
+from {{ judged_risks('icu') }}
+where in_cohort

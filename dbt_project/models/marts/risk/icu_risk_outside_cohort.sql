@@ -10,5 +10,5 @@ select
     risk,
     is_champion,
     case when outcome is null then 'after onset' else 'after last landmark' end as reason
-from {{ ref('judged_scores') }}
-where task = 'icu' and not in_cohort
+from {{ judged_risks('icu') }}
+where not in_cohort
