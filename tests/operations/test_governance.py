@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from tests.sites import copy_site, dbt, make_site, query, wardcast
+from wardcast.errors import WardcastError
 from wardcast.operations.session import open_warehouse
 from wardcast.simulator import Hospital, simulate
 from wardcast.stages.training import _fit, train_if_needed
@@ -106,3 +107,26 @@ def test_another_site_validates_and_recalibrates_an_exported_version(trained_sit
     assert query(site, observed_over_predicted)["ratio"][0] == pytest.approx(1, abs=0.01)
     used = query(site, "from registry.patients join features.patient_splits using (patient_id)")
     assert set(used["split"]) == {"train"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            "update dictionaries.note_features set snomed_id = '44054006' "
+            "where feature = 'history_of_diabetes'",
+            "history_of_diabetes was a mention of 73211009 when it was trained",
+        ),
+        (
+            "alter table features.icu_scoring_rows drop column on_ventilator",
+            "its feature on_ventilator no longer exists",
+        ),
+    ],
+)
+def test_a_version_stops_when_a_feature_is_redefined_or_gone(
+    trained_site, tmp_path, change, message
+):
+    with open_warehouse(copy_site(trained_site, tmp_path / "site")) as connection:
+        connection.execute(change)
+        with pytest.raises(WardcastError, match=message):
+            train_if_needed(connection, "icu")

@@ -31,6 +31,16 @@ def meanings(warehouse: Warehouse, task: Task, models: Iterable[str]) -> dict[st
             f"the concept {row.concept}": f"in {row.unit}, carried for {row.carry_hours:g} h"
             for row in concepts.itertuples()
         },
+        **_note_features(warehouse),
+    }
+
+
+def _note_features(warehouse: Warehouse) -> dict[str, str]:
+    """What each flag stands for. More spellings of the same thing leave its meaning alone."""
+    return {
+        f"the feature {row['feature']}": f"a mention of {row['snomed_id'] or row['drug_group']}"
+        + (" in an earlier admission" if row["later_admissions_only"] else "")
+        for row in warehouse.table("dictionaries", "note_features").to_pyarrow().to_pylist()
     }
 
 
