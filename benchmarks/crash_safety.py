@@ -18,6 +18,7 @@ from tests.sites import dbt, differing_tables, make_site, query
 from wardcast.dbt_runner import run_dbt
 from wardcast.simulator import CALENDAR_END, Hospital, cut_feed, simulate
 
+_RISKS = "from marts.icu_risk order by all"
 _QUICK = {"min_training_events": 15, "folds": 3, "cnn_filters": 4, "cnn_max_epochs": 1}
 
 
@@ -112,6 +113,10 @@ def main() -> None:
         dbt(fresh, "run", "--exclude", "tag:learning")
         differing = differing_tables(trial.site, fresh, ["intermediate", "features"])
         print(f"Tables that then differ from a build from nothing: {differing or 'none'}")
+        risks = query(trial.site, _RISKS)
+        dbt(trial.site, "run", "--full-refresh")
+        pd.testing.assert_frame_equal(query(trial.site, _RISKS), risks, atol=1e-6)
+        print(f"All {len(risks):,} ICU risks equal those of a full refresh.")
 
 
 if __name__ == "__main__":
