@@ -240,6 +240,31 @@ def test_errors_name_the_file_and_no_value(tmp_path, files, message):
     assert "SE" not in str(error.value)
 
 
+@pytest.mark.parametrize(
+    ("opening", "later_rows", "closing"),
+    [('"open', 1_000_000, ""), ('"open', 60_000, 'shut"'), ('"' + "long " * 3000, 9, "")],
+    ids=["never closed in a large file", "closed far later", "opened in a long value"],
+)
+def test_a_quote_that_swallows_rows_stops_the_run(tmp_path, opening, later_rows, closing):
+    row = "007,2024-01-31 20:05:00,temperature,37.5,"
+    rows = f"{CLEAN}{row}{opening}\n" + f"{row}\n" * later_rows + f"{row}{closing}\n"
+    (tmp_path / "observations.csv").write_text(rows, encoding="utf-8")
+    with pytest.raises(WardcastError, match="quote opened near row 4"):
+        load(tmp_path, "observations", max_note_characters=100)
+
+
+def test_a_stray_quote_or_a_long_line_costs_only_its_own_row(tmp_path):
+    header, first, second = CLEAN.splitlines()
+    lines = [header, f'{second}"a"b', first, second + "x" * 3_000_000, second]
+    (tmp_path / "observations.csv").write_text("\r\n".join(lines), encoding="utf-8")
+    found = readings(tmp_path, max_note_characters=100)
+    assert [row for row in found if row[0]] == ROWS
+    assert {row[-1] for row in found if not row[0]} == {
+        "row has a stray quote (row 2)",
+        "row is too long (row 4)",
+    }
+
+
 def test_a_feed_equals_a_load_from_nothing_and_only_new_files_are_parsed(tmp_path):
     folder = tmp_path / "observations"
     folder.mkdir()

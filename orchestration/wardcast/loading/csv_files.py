@@ -29,6 +29,13 @@ _MALFORMED = """case
     when bool_or(error_type = 'UNQUOTED VALUE') then 'row has a stray quote'
     else 'row has too few or too many columns'
 end || ' (row ' || line || ')'"""
+# DuckDB reports an open quote as one bad row, whatever it swallows. It shows at most 10,000 bytes
+# of that row, or, once the row's start has left its buffers, the row before instead.
+_MAY_HIDE_ROWS = r"""
+    error_type in ('UNQUOTED VALUE', 'LINE SIZE OVER MAXIMUM')
+        and regexp_matches(csv_line, '\S\s*[\r\n]\s*\S')
+    or error_type = 'UNQUOTED VALUE'
+        and (strlen(csv_line) >= 10000 or byte_position > line_byte_position + strlen(csv_line))"""
 
 
 def parse_files(
@@ -131,8 +138,7 @@ def _insert(
     else:
         connection.execute(insertion(table, scan))
     for (line,) in connection.execute(
-        "select line from reject_errors where error_type = 'UNQUOTED VALUE' "
-        r"and regexp_matches(csv_line, '\S\s*[\r\n]\s*\S') order by line limit 1"
+        f"select line from reject_errors where {_MAY_HIDE_ROWS} order by line limit 1"
     ).fetchall():
         raise WardcastError(
             f"{file.name}: a quote opened near row {line} is not closed, so the rows after it "
