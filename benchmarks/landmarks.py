@@ -1,7 +1,7 @@
 """The landmark super-dataset beside a pandas build with `merge_asof`, from memory to memory.
 
 pandas makes the rows, outcomes, latest values and 24 h means. wardcast's time also includes its
-device, drug and note covariates.
+device and drug covariates.
 """
 
 import argparse
@@ -21,6 +21,8 @@ from wardcast.site import Site
 
 MODELS = [
     "intermediate.int_icu_scoring_times",
+    "intermediate.int_icu_reading_blocks",
+    "intermediate.int_icu_monitor_hours",
     "intermediate.int_icu_latest_values",
     "intermediate.int_icu_vital_means",
     "intermediate.int_icu_care",

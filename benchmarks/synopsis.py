@@ -37,9 +37,10 @@ READINGS = """
 # Results are compared on these admissions, so that a large run holds only one in memory.
 CHECKED = "select admission_id from intermediate.int_cdi_stays order by md5(admission_id) limit 120"
 OURS = f"""
+    select *, date_diff('day', first_midnight, scored_at) + 1 as hospital_day
     from features.cdi_aligned
     natural join features.cdi_synopsis
-    natural join features.cdi_days
+    natural join (select admission_id, first_midnight from intermediate.int_cdi_stays)
     where admission_id in ({CHECKED})
 """
 
