@@ -29,6 +29,19 @@ def spoil(folder, random):
         table.to_parquet(path, index=False)
 
 
+def add_day_procedures(folder):
+    """Give every inpatient an encounter that is open at the first feed and closed at the next."""
+    admissions = pd.read_parquet(folder / "admissions.parquet")
+    start, end = (CALENDAR_END - pd.Timedelta(days=days) for days in (30.125, 29.875))
+    inpatients = admissions[
+        (admissions["admitted_at"] < start) & (admissions["discharged_at"] > end)
+    ]
+    procedures = inpatients[["patient_id"]].assign(
+        admission_id=inpatients["admission_id"] + "-procedure", admitted_at=start, discharged_at=end
+    )
+    pd.concat([admissions, procedures]).to_parquet(folder / "admissions.parquet", index=False)
+
+
 def deliver_by_day(folder):
     """Turn the observations into a folder with a CSV file for each day on which results came."""
     path = folder / "observations.parquet"
@@ -50,6 +63,7 @@ def test_each_refresh_equals_a_build_from_nothing(tmp_path, seed):
         admissions=260, seed=seed, census=20, icu_share=0.4, readings_per_day=12, cdi_rate_ratio=30
     )
     simulate(tmp_path / "all", hospital)
+    add_day_procedures(tmp_path / "all")
     feed = tmp_path / "feed"
     feed.mkdir()
     refreshed, fresh = (make_site(tmp_path / name, feed) for name in ("refreshed", "fresh"))
@@ -72,3 +86,5 @@ def test_each_refresh_equals_a_build_from_nothing(tmp_path, seed):
         refreshed, "from intermediate.int_admissions where previous_ended_at is not null"
     )
     assert len(readmitted) > 5
+    nested = "from staging.stg_admissions where set_aside = 'within another admission'"
+    assert len(query(refreshed, nested)) > 5
