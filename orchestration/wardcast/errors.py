@@ -4,6 +4,8 @@
 class WardcastError(Exception):
     """Names a cause and its cure. It is shown without a traceback, and holds no patient data."""
 
-    # dbt prints whatever traceback a Python model's error has, and offers no way to catch it first.
-    __traceback__ = property(lambda _: None, lambda _, __: None)
-    __suppress_context__ = True
+
+def hide_tracebacks() -> None:
+    """For dbt's process: it prints a Python model's traceback, with no way to catch the error."""
+    WardcastError.__traceback__ = property(lambda _: None, lambda _, __: None)  # type: ignore[assignment]
+    WardcastError.__suppress_context__ = True

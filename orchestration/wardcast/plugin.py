@@ -15,7 +15,7 @@ from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection, IOException
 from filelock import BaseFileLock
 
-from wardcast.errors import WardcastError
+from wardcast.errors import WardcastError, hide_tracebacks
 from wardcast.hooks import finish_run, start_run
 from wardcast.run import Run
 from wardcast.site import Site
@@ -36,6 +36,7 @@ class Plugin(BasePlugin):
     _lock: BaseFileLock | None = None
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
+        hide_tracebacks()
         # Everything that a run writes holds patient data.
         os.umask(0o077)
         log_to_dbt()
