@@ -52,7 +52,10 @@
 {% macro replace_changed_rows(table, new_rows) -%}
     delete from {{ table }} where {{ wardcast.is_changed() }};
     insert into {{ table }} by name (
-        {{ new_rows }}
+        from (
+            {{ new_rows }}
+        )
+        where {{ wardcast.is_changed() }}
     )
 {%- endmacro %}
 
