@@ -45,6 +45,7 @@ def test_admissions_set_aside(rows):
         "last_procedure": "within another admission",
         "long_visit": "overlaps another admission",
         "went_home": "never closed, though the patient was admitted again",
+        "stale": "never closed, though the patient was admitted again",
         "conflict": "conflicting rows for one admission_id",
     }
 
@@ -54,6 +55,7 @@ def test_ends_of_admissions(rows):
         "select admission_id, discharged_at, died_at from staging.stg_admissions "
         "where set_aside is null order by 1"
     ) == [
+        ("after_a_test", datetime(2024, 3, 4, 14), None),
         ("again", datetime(2024, 2, 3, 8), None),
         ("around", None, None),
         ("around_and_moved", None, None),
@@ -236,7 +238,7 @@ def test_notes_on_tables(rows):
             "C. difficile test on a specimen that is not stool, which no label uses",
             1,
         ),
-        ("admissions", "no usable row in patients", 11),
+        ("admissions", "no usable row in patients", 12),
         ("medications", "unmapped drug", 4),
         ("medications", "unmapped route: XYZ", 2),
         ("microbiology", "unmapped test", 1),

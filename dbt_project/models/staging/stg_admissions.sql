@@ -63,24 +63,36 @@ records as (
     {% endfor %}
 ),
 
--- The hours just before an admission are its own, in the emergency department.
-signs as (
+around as (
     select
         later.admission_id,
-        bool_or(
-            {{ hours_between('records.recorded_at', 'later.admitted_at') }}
-            > {{ setting('pre_admission_hours') }}
-        ) as was_seen_before,
-        bool_or({{ hours_between('later.ended_at', 'records.recorded_at') }} > {{ leaving_hours }})
-            as was_seen_after
+        {{ hours_between('records.recorded_at', 'later.admitted_at') }} as hours_before,
+        {{ hours_between('later.ended_at', 'records.recorded_at') }} as hours_after,
+        floor({{ hours_between('later.open_since', 'records.recorded_at') }} / 168) as week,
+        floor({{ hours_between('later.open_since', 'later.admitted_at') }} / 168) as whole_weeks
     from later
     inner join records
         on
             later.patient_id = records.patient_id
-            and records.recorded_at >= {{ add_hours('later.admitted_at', -quiet_hours) }}
+            and later.open_since <= records.recorded_at
             and records.recorded_at
             <= {{ add_hours('coalesce(later.ended_at, later.admitted_at)', quiet_hours) }}
-    group by later.admission_id
+),
+
+-- The hours just before an admission are its own, in the emergency department. A test before a
+-- planned admission says nothing either, so the patient must also have been seen every week.
+signs as (
+    select
+        admission_id,
+        bool_or(
+            hours_before > {{ setting('pre_admission_hours') }}
+            and hours_before <= {{ quiet_hours }}
+        )
+        and count(distinct case when week < whole_weeks then week end) = max(whole_weeks)
+            as was_seen_before,
+        bool_or(hours_after > {{ leaving_hours }}) as was_seen_after
+    from around
+    group by admission_id
 ),
 
 last_moves as (
