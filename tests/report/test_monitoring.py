@@ -58,7 +58,7 @@ def warehouse(trained_site, tmp_path):
 def test_a_changed_assay_and_a_lost_feed_are_found(trained_site, warehouse):
     flagged = "values_drifted or missingness_drifted"
     before = query(trained_site, f"from marts.drift where {flagged}", published=True)
-    warehouse.session.execute(
+    warehouse.engine.connection.execute(
         """
         update features.icu_scoring_rows set creatinine = 88.4 * creatinine, heart_rate = null
         where landmark_at > (select as_of - interval 28 days from marts.site);
