@@ -1,5 +1,7 @@
 """The dbt-duckdb plugin through which dbt's hooks load files before a run and publish after it."""
 
+import atexit
+import gc
 import logging
 import os
 from collections.abc import Iterator
@@ -32,11 +34,18 @@ def log_to_dbt() -> None:
     log.handlers, log.propagate = [_ToDbtLog()], False
 
 
+def _collect_garbage_less_often() -> None:
+    """Searching the objects of dbt and torch for cycles, also at exit, costs a run seconds."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 class Plugin(BasePlugin):
     _lock: BaseFileLock | None = None
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         hide_tracebacks()
+        _collect_garbage_less_often()
         # Everything that a run writes holds patient data.
         os.umask(0o077)
         log_to_dbt()
