@@ -1,6 +1,8 @@
 """Every analysis of one task's models on one split of the patients, as a long table."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
 
@@ -14,6 +16,7 @@ from wardcast_models.evaluation.ranking import risk_set_mean
 from wardcast_models.evaluation.sample import Sample
 
 _COMPARED = ("auroc_global", "auroc", "auprc", "brier")
+_MODELS_AT_ONCE = min(4, os.cpu_count() or 1)
 
 
 def evaluate(
@@ -32,7 +35,30 @@ def evaluate(
     time, times = pd.factorize(scores["time_point"], sort=True)
     scores = scores.assign(patient=patient, moment=stay * len(times) + time)
 
+    def judge(model: str, rows: pd.DataFrame) -> tuple[_Judged, list[pd.DataFrame]]:
+        own = _Judged(rows, bootstrap)
+        return own, [table.assign(model=model) for table in own.tables(dimensions)]
+
     tables, judged = [], {}
+    weighted = dict(_with_censoring_weights(scores))
+    # The sparse products, which take most of the time, release the interpreter's lock.
+    with ThreadPoolExecutor(_MODELS_AT_ONCE) as pool:
+        results = pool.map(judge, weighted, weighted.values())
+        for model, (own, own_tables) in zip(weighted, results, strict=True):
+            judged[model] = own
+            tables += own_tables
+    for one, other in combinations(judged, 2):
+        shared = np.intersect1d(judged[one].moments, judged[other].moments, assume_unique=True)
+        if len(shared):
+            pair = {model: judged[model].on(shared) for model in (one, other)}
+            for model, baseline in (one, other), (other, one):
+                differences = _differences(pair[model], pair[baseline])
+                tables += [t.assign(model=model, baseline_model=baseline) for t in differences]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+
+
+def _with_censoring_weights(scores: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The rows of each model that has a known outcome, in order of `moment`."""
     weighted_moments = None
     for model, rows in scores.groupby("model", observed=True):
         if not rows["censored"].all():
@@ -43,16 +69,7 @@ def evaluate(
                 weight = censoring_weights(
                     *(rows[name].to_numpy() for name in ("time_point", "exit_time", "censored"))
                 )
-            judged[model] = _Judged(rows.assign(weight=weight), bootstrap)
-            tables += [table.assign(model=model) for table in judged[model].tables(dimensions)]
-    for one, other in combinations(judged, 2):
-        shared = np.intersect1d(judged[one].moments, judged[other].moments, assume_unique=True)
-        if len(shared):
-            pair = {model: judged[model].on(shared) for model in (one, other)}
-            for model, baseline in (one, other), (other, one):
-                differences = _differences(pair[model], pair[baseline])
-                tables += [t.assign(model=model, baseline_model=baseline) for t in differences]
-    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+            yield model, rows.assign(weight=weight)
 
 
 class _Judged:
