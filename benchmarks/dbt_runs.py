@@ -1,7 +1,6 @@
 """Timing one `dbt run` as a user starts it."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -16,6 +15,13 @@ from wardcast.site import Site
 FEATURES = ("--exclude", "tag:learning")
 # Linux counts peak memory in KiB, and macOS in bytes.
 _RSS_PER_GIB = 2**30 if sys.platform == "darwin" else 2**20
+# A process starts with its parent's peak memory as its own, so a small one stands between.
+_RUN_AND_PRINT_PEAK = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 @dataclass(frozen=True)
@@ -28,13 +34,11 @@ class TimedRun:
 
 def timed_run(site: Site, *arguments: str) -> TimedRun:
     start = time.perf_counter()
-    command = dbt_command(site, "run", *arguments)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
+    command = [sys.executable, "-c", _RUN_AND_PRINT_PEAK, *dbt_command(site, "run", *arguments)]
+    process = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     whole = time.perf_counter() - start
-    if status:
-        raise SystemExit(output[-3000:])
+    if process.returncode:
+        raise SystemExit(process.stdout[-3000:])
     target = site.folder / "target"
     nodes = json.loads((target / "manifest.json").read_text())["nodes"]
     seconds = {}
@@ -42,7 +46,8 @@ def timed_run(site: Site, *arguments: str) -> TimedRun:
         node = nodes[outcome["unique_id"]]
         seconds[_part(node), node["name"]] = outcome["execution_time"]
     seconds["dbt's start-up", ""] = whole - sum(seconds.values())
-    return TimedRun(whole, usage.ru_maxrss / _RSS_PER_GIB, pd.Series(seconds))
+    peak = int(process.stdout.splitlines()[-1])
+    return TimedRun(whole, peak / _RSS_PER_GIB, pd.Series(seconds))
 
 
 def empty_project(like: Site, folder: Path) -> Site:

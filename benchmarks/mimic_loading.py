@@ -11,8 +11,6 @@ import gzip
 import io
 import math
 import os
-import resource
-import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -23,8 +21,8 @@ from typing import Any
 import duckdb
 import pandas as pd
 
+from benchmarks.dbt_runs import TimedRun, timed_run
 from tests.shared_data import ROOT
-from wardcast.dbt_runner import run_dbt
 from wardcast.site import Site
 
 DEMO = ROOT / "mimic-iv-demo"
@@ -72,10 +70,8 @@ def bare_scan(data: Path) -> dict[str, int]:
     return {name: connection.execute(sql, [str(data / name)]).fetchall()[0][0] for name in FILES}
 
 
-def build(site: Site) -> None:
-    result = run_dbt(site, "run", "--select", "+wardcast.sources.contract", stdout=subprocess.PIPE)
-    if result.returncode:
-        raise SystemExit(result.stdout[-3000:])
+def build(site: Site) -> TimedRun:
+    return timed_run(site, "--select", "+wardcast.sources.contract")
 
 
 def read_contract(site: Site) -> None:
@@ -123,14 +119,14 @@ def main() -> None:
                 enlarge(name, data, copies)
         site = Site.create(Path(scratch) / "site", "mimic4", data, {})
         scanned, bare = timed(bare_scan, data)
-        built, read = timed(build, site)[1], timed(read_contract, site)[1]
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+        run, built = timed(build, site)
+        _, read = timed(read_contract, site)
         check(site, scanned, copies)
     times = {"DuckDB's bare scan": bare, "dbt run": built, "reading the contract's rows": read}
     times["wardcast / bare scan"] = (built + read) / bare
     print(f"{scanned[CHART]:,} chart rows, of {sum(scanned.values()):,}; the results agree")
     print(pd.DataFrame(times).T.round(2))
-    print(f"Peak memory of dbt run: {peak:.2f} GiB")
+    print(f"Peak memory of dbt run: {run.peak_gib:.2f} GiB")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ of its figures is the better of a run with worker processes and one without.
 """
 
 import argparse
+import math
 import os
 import tempfile
 from collections.abc import Sequence
@@ -29,6 +30,8 @@ from wardcast.site import Site
 SYNOPSIS = ["intermediate.int_cdi_series", "features.cdi_synopsis"]
 ALIGNED = ["features.cdi_aligned"]
 KEYS = ["admission_id", "hospital_day", "concept"]
+# 100 million readings do not fit in 24 GiB in pandas. Dividing them is left out of its time.
+_PANDAS_ADMISSIONS = 15_000
 READINGS = """
     select patient_id, concept, value, observed_at, known_at from features.concept_values
     union all
@@ -45,11 +48,15 @@ OURS = f"""
 """
 
 
-def check_agreement(theirs: pd.DataFrame | pl.DataFrame, ours: pd.DataFrame) -> None:
+def rows_to_check(theirs: pd.DataFrame | pl.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     checked = list(ours["admission_id"].unique())
     if isinstance(theirs, pl.DataFrame):
-        theirs = theirs.filter(pl.col("admission_id").is_in(checked)).to_pandas()
-    theirs = theirs[theirs["admission_id"].isin(checked)].sort_values(KEYS)
+        return theirs.filter(pl.col("admission_id").is_in(checked)).to_pandas()
+    return theirs[theirs["admission_id"].isin(checked)]
+
+
+def check_agreement(theirs: pd.DataFrame, ours: pd.DataFrame) -> None:
+    theirs = theirs.sort_values(KEYS)
     np.testing.assert_array_equal(theirs[KEYS], ours[KEYS])
     for column in theirs.columns.difference(KEYS):
         np.testing.assert_allclose(theirs[column], ours[column], atol=2e-6, err_msg=column)
@@ -65,14 +72,19 @@ def compare(site: Site, peers: Sequence[str]) -> None:
     stays = _read(site, "from intermediate.int_cdi_stays")
     print(f"{len(stays):,} simulated admissions, {windows:,} windows\n{HEADINGS}")
     show("aligned and synopsis: wardcast", both_seconds, both_seconds)
-    for peer, compute, frame in (
-        ("polars", with_polars, pl.DataFrame),
-        ("pandas", with_pandas, pa.Table.to_pandas),
+    for peer, compute, frame, parts in (
+        ("polars", with_polars, pl.DataFrame, 1),
+        ("pandas", with_pandas, pa.Table.to_pandas, math.ceil(len(stays) / _PANDAS_ADMISSIONS)),
     ):
         if peer in peers:
-            theirs, seconds = timed(partial(compute, frame(_read(site, READINGS)), frame(stays)))
-            check_agreement(theirs, ours)
-            del theirs
+            seconds, checked = np.zeros(2), []
+            for part in range(parts):
+                readings = f"from ({READINGS}) where hash(patient_id) % {parts} = {part}"
+                theirs, taken = timed(partial(compute, frame(_read(site, readings)), frame(stays)))
+                seconds += taken
+                checked.append(rows_to_check(theirs, ours))
+                del theirs
+            check_agreement(pd.concat(checked), ours)
             show(f"aligned and synopsis: {peer}", seconds, both_seconds)
     if "tsfresh" in peers:
         sample = stays.filter(pc.field("admission_id").isin(ours["admission_id"].unique()))
