@@ -75,7 +75,8 @@ def main() -> None:
     hospital = Hospital(admissions, readings_per_day=30, monitors=False)
 
     with tempfile.TemporaryDirectory() as folder:
-        site = build_site(Path(folder), hospital, "catalog", "stays", "wardcast.marts.site")
+        models = ("catalog", "cdi_days", "stays", "wardcast.marts.site")
+        site = build_site(Path(folder), hospital, *models)
         # Only a run that also trains would publish, and the store needs no model.
         site.published.mkdir()
         site.warehouse.rename(site.published / "wardcast.duckdb")
