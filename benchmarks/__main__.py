@@ -16,11 +16,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--small", action="store_true", help="Only check that each one runs.")
+    parser.add_argument("--peer-python", default=sys.executable, help="a Python with medspaCy")
     options = parser.parse_args()
     failed = []
     for name in options.names or BENCHMARKS:
         print(f"\n== {name}", flush=True)
         command = [sys.executable, "-m", f"benchmarks.{name}", *["--small"] * options.small]
+        if name == "notes":
+            command += ["--peer-python", options.peer_python]
         if subprocess.run(command, check=False).returncode:
             failed.append(name)
     if failed:
