@@ -20,6 +20,15 @@ QUICK_SETTINGS = {
 }
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a worker. So do all of Spark's, or one would wait for the site."""
+    for item in items:
+        folder = item.path.parent.name
+        group = folder if folder == "spark" else f"{folder}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session")
 def trained_site(tmp_path_factory):
     """Simulated, with every model trained. Its feed is in the folder `data` beside it."""
