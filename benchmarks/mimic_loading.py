@@ -11,17 +11,16 @@ import gzip
 import io
 import math
 import os
-import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import duckdb
 import pandas as pd
 
-from benchmarks.dbt_runs import TimedRun, timed_run
+from benchmarks.comparison import timed
+from benchmarks.dbt_runs import timed_run
 from tests.shared_data import ROOT
 from wardcast.site import Site
 
@@ -70,10 +69,6 @@ def bare_scan(data: Path) -> dict[str, int]:
     return {name: connection.execute(sql, [str(data / name)]).fetchall()[0][0] for name in FILES}
 
 
-def build(site: Site) -> TimedRun:
-    return timed_run(site, "--select", "+wardcast.sources.contract")
-
-
 def read_contract(site: Site) -> None:
     with duckdb.connect(site.warehouse, read_only=True) as warehouse:
         for table in CONTRACT:
@@ -96,14 +91,6 @@ def check(site: Site, scanned: dict[str, int], copies: int) -> None:
         raise SystemExit(f"The heart rates are {found}, not {copies} times the demo's {expected}.")
 
 
-def timed(work: Callable[[Path | Site], Any], subject: Path | Site) -> tuple[Any, pd.Series]:
-    def clocks() -> pd.Series:
-        return pd.Series({"seconds": time.perf_counter(), "CPU seconds": sum(os.times()[:4])})
-
-    start = clocks()
-    return work(subject), clocks() - start
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="a smoke run")
@@ -118,14 +105,14 @@ def main() -> None:
             if not (data / name).exists():
                 enlarge(name, data, copies)
         site = Site.create(Path(scratch) / "site", "mimic4", data, {})
-        scanned, bare = timed(bare_scan, data)
-        run, built = timed(build, site)
-        _, read = timed(read_contract, site)
+        scanned, bare = timed(partial(bare_scan, data))
+        run, built = timed(partial(timed_run, site, "--select", "+wardcast.sources.contract"))
+        _, read = timed(partial(read_contract, site))
         check(site, scanned, copies)
     times = {"DuckDB's bare scan": bare, "dbt run": built, "reading the contract's rows": read}
     times["wardcast / bare scan"] = (built + read) / bare
     print(f"{scanned[CHART]:,} chart rows, of {sum(scanned.values()):,}; the results agree")
-    print(pd.DataFrame(times).T.round(2))
+    print(pd.DataFrame(times, index=["seconds", "CPU seconds"]).T.round(2))
     print(f"Peak memory of dbt run: {run.peak_gib:.2f} GiB")
 
 
